@@ -1,0 +1,4 @@
+from songform.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""The errors that songform raises. Each message is one line that names the cause and the remedy."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class SongformError(Exception):
+    """The root of every error that songform raises on purpose."""
+
+
+class InputError(SongformError, ValueError):
+    """Lyrics, a file or a corpus that cannot be used as it is."""
+
+
+class TooLongError(InputError):
+    """A song past the size limit."""
+
+
+class OutputError(SongformError):
+    """A result that cannot be written where, or how, it was asked for."""
+
+
+class ModelError(SongformError):
+    """A model that is missing, damaged or newer than this release."""
+
+
+class MissingExtraError(SongformError, ImportError):
+    """A feature whose optional dependencies are not installed."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import inside the block into the command that installs `extra`."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"this needs the '{extra}' extra ({error.name} is not installed): "
+            f'run pip install ".[{extra}]" in your clone of songform'
+        ) from error

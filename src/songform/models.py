@@ -1,0 +1,95 @@
+"""Model folders: a JSON manifest, ONNX weights and a card. Nothing in one is ever executed as Python."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from songform.errors import ModelError
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+FORMAT_VERSION = 1
+MANIFEST, WEIGHTS, CARD = "manifest.json", "weights.onnx", "README.md"
+KINDS = ("structure", "genre")
+
+_PACKAGE = Path(__file__).parent
+SHIPPED = {
+    "default-structure": _PACKAGE / "structure" / "weights" / "default",
+    "default-genre": _PACKAGE / "genre" / "weights" / "default",
+    "fell-2018": _PACKAGE / "structure" / "weights" / "fell-2018",
+}
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """All that a model folder says about its weights."""
+
+    kind: str
+    recipe: str
+    features: Mapping[str, Any]
+    """The `name` of the features that the network takes, and their settings."""
+    labels: list[str]
+    """Section labels or genres, in the order of the network's output; none for borders alone."""
+    thresholds: Mapping[str, float]
+    training: Mapping[str, Any] = field(default_factory=dict)
+    scores: Mapping[str, Any] = field(default_factory=dict)
+    seed: int = 0
+
+    def to_json(self) -> bytes:
+        fields = {"format_version": FORMAT_VERSION, **asdict(self)}
+        return orjson.dumps(fields, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY) + b"\n"
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """A model on disk."""
+
+    path: Path
+    manifest: Manifest
+
+    def damaged(self, cause: object) -> ModelError:
+        return _damaged(self.path, cause)
+
+    def session(self) -> InferenceSession:
+        """Load the weights, to run on one thread: songs, not operators, are what runs in parallel."""
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False  # planned once for each input shape, and every song has its own
+        try:
+            weights = (self.path / WEIGHTS).read_bytes()
+            return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            raise self.damaged(f"{WEIGHTS} does not load") from error
+
+
+def open_model(model: str | os.PathLike[str]) -> ModelFolder:
+    """Find a shipped model by its name, or a model folder by its path, and read its manifest."""
+    path = SHIPPED[model] if isinstance(model, str) and model in SHIPPED else Path(model)
+    if not (path / MANIFEST).is_file():
+        raise ModelError(
+            f"{model} is no model: give a folder made by songform train, or one of {', '.join(SHIPPED)}"
+        )
+    try:
+        fields = orjson.loads((path / MANIFEST).read_bytes())
+        if (version := fields.pop("format_version")) > FORMAT_VERSION:
+            raise ModelError(f"the model in {path} has the newer format {version}: upgrade songform")
+        manifest = Manifest(**fields)
+    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise _damaged(path, f"{MANIFEST} cannot be read") from error
+    if manifest.kind not in KINDS:
+        raise _damaged(path, f"its kind is not {' or '.join(KINDS)}")
+    return ModelFolder(path, manifest)
+
+
+def _damaged(path: Path, cause: object) -> ModelError:
+    return ModelError(f"the model in {path} is damaged ({cause}): copy or train it again")

@@ -1,0 +1,1 @@
+"""Section borders and labels: features, prediction, decoding and the shipped weights."""

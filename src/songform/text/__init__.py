@@ -1,0 +1,1 @@
+"""Working on the text of lyrics: cleaning, tokens, language, phonetics and tags."""
