@@ -1,0 +1,137 @@
+"""From lyrics as they were pasted or scraped to a Song that holds what they said, and no more.
+
+When in doubt, a line is sung. Whatever is taken out is listed in `Song.removed`.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from songform.errors import InputError
+from songform.song import Line, Section, Song, check_size
+from songform.text import chords, credits, debris, headers, repeats, spacing
+from songform.text.sheet import Sheet
+from songform.text.stanzas import sections_of
+
+_FIRST_WORD = re.compile(r"\n['\"‘’“¿¡]?([^\W\d_]*)")
+_FIRST_WORDS = headers.FIRST_WORDS | chords.FIRST_WORDS | repeats.FIRST_WORDS | {""}
+_SIGN = re.compile(r"[0-9\[\]{:/|©℗×：（♪♫♬♩🎵🎶\u0300-\u0308][^\n]*")
+_CUES = debris.CUES + repeats.CUES
+_PARAGRAPH = 200
+
+
+def parse_lyrics(text: str, *, verbatim: bool = False) -> Song:
+    """Read lyrics as people have them into a Song that is not yet analysed.
+
+    With `verbatim`, every line that is not blank is sung as it stands.
+    """
+    check_size(characters=len(text))
+    if verbatim:
+        return clean_lines(list(map(Line, text.removeprefix("\ufeff").splitlines())), verbatim=True)
+    return _clean(spacing.split_lines(text), None)
+
+
+def clean_lines(lines: Sequence[Line], *, verbatim: bool = False) -> Song:
+    """Do the same for lines that carry times, chords or translations. An empty one is a stanza break."""
+    typed = [line.text for line in lines]
+    check_size(characters=sum(map(len, typed)))
+    if not verbatim:
+        return _clean(typed, lines)
+    if not (whole := "".join(typed)).isprintable():
+        spacing.refuse_binary(whole)
+    runs = groupby(lines, key=lambda line: bool(line.text.strip()))
+    return _checked(Song(tuple([Section(tuple(run)) for filled, run in runs if filled])))
+
+
+def _clean(typed: list[str], given: Sequence[Line] | None) -> Song:
+    if not (whole := "".join(typed)).isprintable():
+        spacing.refuse_binary(whole)
+        typed = list(map(spacing.visible, typed))
+    sheet = Sheet(typed, list(map(str.strip, typed)))
+    # A sung line may bring a line of chords and a header, so the exact count has to wait.
+    check_size(lines=(len(typed) - sheet.texts.count("")) // 3)
+
+    spacing.undo_double_spacing(sheet)
+    debris.cut_page_top(sheet)
+    suspects = _suspects(sheet)
+    _join_split_headers(sheet, suspects)
+    for index in suspects:
+        if (text := sheet.texts[index]) and not spacing.is_rule(text):
+            debris.cut_debris(sheet, index)
+            credits.cut_credit(sheet, index)
+    credits.cut_edge_credits(sheet, len(typed), -1)
+    first = credits.cut_edge_credits(sheet, -1, 1)
+    chords.cut_chords(sheet, suspects)
+    if first is not None and not (first in suspects and headers.parse_header(sheet.texts[first] or "")):
+        credits.cut_title(sheet, first)
+
+    sections = sections_of(sheet, _lines(sheet, given), suspects)
+    removed = tuple(sorted(sheet.removed, key=lambda piece: piece.line))
+    song = _checked(Song(sections, metadata=sheet.metadata, removed=removed))
+    _refuse_paragraph(song)
+    return song
+
+
+def _suspects(sheet: Sheet) -> list[int]:
+    """The few lines that may be more than sung words, found by scans of the whole text.
+
+    Asking every step about every line would take several times as long.
+    """
+    whole = "\n".join(["", *[text or "" for text in sheet.texts]]).lower()
+    found = {index for index, word in enumerate(_FIRST_WORD.findall(whole)) if word in _FIRST_WORDS}
+    index, position = -1, 0
+    for sign in _SIGN.finditer(whole):
+        index += whole.count("\n", position, sign.start())
+        position = sign.start()
+        found.add(index)
+    for cue in _CUES:
+        if cue in whole:
+            found.update([index for index, text in enumerate(whole.split("\n"), -1) if cue in text])
+    return sorted([index for index in found if sheet.texts[index]])
+
+
+def _join_split_headers(sheet: Sheet, suspects: list[int]) -> None:
+    """Scrapers break a header where its type style changes, so that "]" comes a line or three later."""
+    for index in suspects:
+        text = sheet.texts[index] or ""
+        if "[" not in text or "]" in (opening := text[text.rindex("[") :]):
+            continue
+        below = [other or "" for other in sheet.texts[index + 1 : index + 5]]
+        count = next((count for count, other in enumerate(below, 1) if other.endswith("]")), 0)
+        rest = " ".join(below[:count])
+        header = headers.parse_header(f"{opening} {rest}") if count and all(below[:count]) else None
+        if header and (rest == "]" or (header.kind != "unknown" and credits.is_name(rest))):
+            sheet.texts[index : index + count + 1] = [f"{text} {rest}", *[None] * count]
+
+
+def _lines(sheet: Sheet, given: Sequence[Line] | None) -> list[Line]:
+    """A Line for each line of the sheet, with what is left of its text."""
+    if given is None:
+        lines = [Line(text or "") for text in sheet.texts]
+    else:
+        pairs = zip(given, sheet.texts, strict=True)
+        lines = [line if text == line.text else repeats.with_words(line, text or "") for line, text in pairs]
+    for index, found in sheet.chords.items():
+        lines[index] = lines[index]._replace(chords=found)
+    return lines
+
+
+def _checked(song: Song) -> Song:
+    """Refuse a song with nothing sung, or one that is too long once its repeats are written out."""
+    lines = song.lines
+    if not lines:
+        raise InputError("nothing is sung here (it is empty, an instrumental or only credits): give lyrics")
+    check_size(lines=len(lines))
+    marked = any([section.times > 1 or section.repeats is not None for section in song.sections])
+    if marked or any([line.stands_for for line in lines]):
+        song.written_out()
+    return song
+
+
+def _refuse_paragraph(song: Song) -> None:
+    if sum([len(section.lines) for section in song.sections]) > 1:
+        return
+    (line,) = song.lines
+    bare = line.start is None and not any(map(headers.header_of, song.sections))
+    if bare or len(line.text) > _PARAGRAPH:
+        raise InputError("the text has no line breaks: lyrics need one sung line per line")

@@ -1,0 +1,143 @@
+"""Titles, credits and footers: not lyrics, but often metadata."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from songform.text.sheet import Sheet
+
+_FIELDS = {
+    "title": "title, song title, 歌名, 歌曲",
+    "artist": "artist, singer, performed, sung, 歌手, 演唱",
+    "authors": "author, authors, writer, writers, writer(s), songwriter, songwriters, songwriter(s), written, "
+    "composer, composers, composed, lyricist, lyrics, words, music, words and music, music and lyrics, "
+    "lyrics and music, written and produced, 作词, 作詞, 作曲, 词, 詞, 曲, 词曲, 詞曲, 작사, 작곡",
+    "copyright": "copyright",
+    "ccli": "ccli",
+    "key": "key",
+    "album": "album, 专辑, 專輯",
+    "": "produced, producer, producers, arranged, mixed, mastered, recorded, directed, translated, "
+    "transcribed, publisher, capo, tuning, tempo",
+}
+_FIELD_OF = {role: field for field, roles in _FIELDS.items() for role in roles.split(", ")}
+# Chinese, Japanese and Korean files list the whole crew, under too many roles to name each in full.
+_CREW = re.compile(
+    "[编編]曲|[制製]作|[监監][制製]|混音|母[带帶]|[录錄]音|和[声聲]|吉他|[贝貝]斯|弦[乐樂]|出品|[发發]行|企[划劃]|편곡"
+)
+_CREDIT = re.compile(r"([^:：]{1,30}?)(?: by\b ?:?| ?[:：])\s*(\S.*)", re.IGNORECASE)
+_CCLI = re.compile(r"ccli\b\D{0,20}(\d+)", re.IGNORECASE)
+_COPYRIGHT = re.compile(r"[©℗]|(?:copyright|\(c\))[ ©(c)]{0,6}\d{4}|copyright ©|.{0,100} lyrics ©", re.I)
+_TERMS = re.compile(r"for use solely with|all rights reserved\W*$|used by permission|public domain\W*$", re.I)
+_SMALL_WORDS = frozenset("a an and at by da de del el for ft feat in la of on the to van von with y".split())
+_CALLS = frozenset("ah aye ayy come go ha hey la mm mmm no oh okay ooh uh whoa woo yeah yes yo".split())
+_LONGEST = 500
+
+
+def is_name(text: str) -> bool:
+    """Whether `text` is written like a name or a title: each word but the small ones has a capital."""
+    words = [word for word in text.split() if word.strip(".") not in _SMALL_WORDS]
+    return bool(words) and not any([word[0].islower() for word in words]) and text != text.lower()
+
+
+def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
+    """Take the line out if it is a credit. "Written by Moses" is one only above or below the song."""
+    text = sheet.texts[index] or ""
+    if len(text) > _LONGEST:
+        return False
+    bracketed = text[:1] + text[-1:] == "[]"
+    inner = text[1:-1] if bracketed or text[:1] + text[-1:] == "()" else text
+    if ccli := _CCLI.match(inner):
+        if "licen" not in ccli[0].lower():
+            sheet.metadata.setdefault("ccli", ccli[1])
+            _cut_ccli_authors(sheet, index)
+    elif _COPYRIGHT.match(inner) and not inner.lower().startswith("copyright:"):
+        sheet.metadata.setdefault("copyright", inner)
+    elif credit := _CREDIT.fullmatch(inner):
+        role, value = credit[1].lower().replace("&", "and").strip(), credit[2]
+        field = _FIELD_OF.get(role, "" if _CREW.search(role) else None)
+        if field is None or not (bracketed or not role.isascii() or (at_edge and _is_plain(credit))):
+            return False
+        _keep(sheet.metadata, field, value)
+    elif not (at_edge and _TERMS.match(inner)):
+        return False
+    sheet.drop(index, "credit")
+    return True
+
+
+def _is_plain(credit: re.Match[str]) -> bool:
+    """Whether a credit could not be sung, as "Written by the rain" and "Words: all I have" could."""
+    everyday = credit[1].lower() in ("words", "music", "lyrics")
+    return is_name(credit[2]) or (":" in credit.string[: credit.start(2)] and not everyday)
+
+
+def _keep(metadata: dict[str, Any], field: str, value: str) -> None:
+    if field == "authors":
+        names = [name.strip() for name in re.split(r"[,/|;&、，]| and ", value)]
+        metadata[field] = list(dict.fromkeys([*metadata.get(field, ()), *filter(None, names)]))
+    elif field:
+        metadata.setdefault(field, value)
+
+
+def _cut_ccli_authors(sheet: Sheet, index: int) -> None:
+    """SongSelect names the authors, with no role, just above or just below the song's number."""
+    for other in index + 1, index - 1:
+        text = sheet.texts[other] if 0 <= other < len(sheet.texts) else None
+        if not text or not is_name(text) or _COPYRIGHT.match(text) or _CCLI.match(text) or ":" in text:
+            continue
+        below = sheet.beside(max(index, other), 1)
+        if _COPYRIGHT.match(below) and (other > index or not sheet.beside(other, -1)):
+            _keep(sheet.metadata, "authors", text)
+            sheet.drop(other, "credit")
+            return
+
+
+def cut_edge_credits(sheet: Sheet, index: int, step: int) -> int | None:
+    """Take out the credits that follow `index` (or precede it, with -1). Give the first line that is none."""
+    other = sheet.next_text(index, step)
+    while other is not None and cut_credit(sheet, other, at_edge=True):
+        other = sheet.next_text(other, step)
+    return other
+
+
+def cut_title(sheet: Sheet, index: int) -> None:
+    """Take out the first line if it is a title: set apart from the song, and written as titles are."""
+    text = sheet.texts[index] or ""
+    below = sheet.beside(index, 1)
+    if "title" in sheet.metadata or len(text) > 100:
+        return
+    title = text.strip('#*_"“” ')
+    marked = text.startswith("# ") or below.startswith("===")
+    if not (marked or (is_name(title) and title[-1] not in ",.;:-…" and title[0].isalnum())):
+        return
+    second = sheet.next_text(index)
+    if second is None:
+        return
+    if below[:3].lower() == "by " and is_name(below[3:]) and not sheet.beside(second, 1):
+        sheet.metadata.setdefault("artist", below[3:])
+        sheet.drop(second, "credit")
+    elif not (marked or cut_credit(sheet, second, at_edge=True)) and (below or _is_sung(title, sheet, index)):
+        return
+    sheet.metadata["title"] = title
+    sheet.drop(index, "title")
+    cut_edge_credits(sheet, index, 1)
+
+
+def _is_sung(title: str, sheet: Sheet, index: int) -> bool:
+    """Whether a lone first line is a shout, or has capitals only because all the song's lines do."""
+    if _CALLS.issuperset(re.findall(r"\w+", title.lower())):
+        return True
+    lines = [text for text in sheet.texts[index + 1 : index + 20] if text and text.count(" ") > 1]
+    return 2 * sum([is_name(line) for line in lines]) >= len(lines)
+
+
+def format_credits(metadata: Mapping[str, Any]) -> list[str]:
+    """Lines such as "Title: …", which read back as the same metadata."""
+    lines = []
+    for field in filter(None, _FIELDS):
+        value = metadata.get(field) or ""
+        words = " ".join(
+            (", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)).split()
+        )
+        if words:
+            lines.append(f"{'CCLI' if field == 'ccli' else field.title()}: {words}"[:_LONGEST].rstrip())
+    return lines

@@ -1,0 +1,85 @@
+"""Repeat marks: "(x2)" after a line or a header, "// … //" around lines, and "x2" under a stanza."""
+
+import re
+
+from songform.song import Line, check_size
+
+CUES = ("(bis", "(repeat", "(twice", " times)")
+"""A mark after a line has one of these, in lower case, or a digit or a sign."""
+FIRST_WORDS = frozenset(["repeat", "bis"])
+
+_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8}
+_FIGURE = r"(?:[x×х] ?\d{1,9}|\d{1,9} ?[x×х])"
+COUNT = rf"(?:{_FIGURE}|(?:\d{{1,9}}|{'|'.join(_NUMBERS)}) (?:times|veces|vezes|fois|раза?)|twice|bis)"
+"""A pattern for how often something is sung, to be matched without regard to case."""
+
+_IN_BRACKETS = rf"[(\[{{（] ?(?:(?:repeat )?{COUNT}|repeat(?: (?:to|and|until|till) fade)?):? ?[)\]}}）]"
+_ALONE = re.compile(
+    rf"{_IN_BRACKETS}:?|{_FIGURE}:?|repeat(?: {COUNT}| (?:to|and|until|till) fade)?:?|bis", re.IGNORECASE
+)
+# Without brackets a large number is sooner sung than meant, as in "love you x1000".
+_AFTER = re.compile(rf"(?:{_IN_BRACKETS}|(?<= )(?:[x×х]\d\d?|\d\d?[x×х])|(?<!\d)× ?\d\d?)\.?$", re.I)
+_OPENING = re.compile(r":/:|(?:/{1,2}|\|{1,2}):|/{2,4}")
+_CLOSING = re.compile(r"(:/:|:(?:/{1,2}|\|{1,2})|/{2,4})[.,;!]?$")
+_LONGEST_MARK = 32
+
+
+def times_in(mark: str) -> int:
+    """The number in a repeat mark. One without a number, such as "bis", means twice."""
+    if digits := re.search(r"\d+", mark):
+        return max(int(digits[0]), 1)
+    return next((number for word, number in _NUMBERS.items() if word in mark.lower()), 2)
+
+
+def count_of(line: str) -> int | None:
+    """How often the stanza beside `line` is sung, if the line is a repeat mark and nothing else."""
+    return times_in(line) if _ALONE.fullmatch(line) else None
+
+
+def mark_repeats(lines: list[Line], candidates: list[int]) -> int:
+    """Fill in `stands_for` on those of a stanza's lines that have a mark. Give how many lines that adds."""
+    added = 0
+    opened: tuple[int, str] | None = None
+    for index in candidates:
+        line = lines[index]
+        words, times, first = line.text, 0, index
+        if after := _search_end(_AFTER, words):
+            words, times = words[: after.start()].rstrip(), times_in(after[0])
+        opening = _OPENING.match(words)
+        inner = words[opening.end() :].lstrip() if opening else words
+        closing = _search_end(_CLOSING, inner) if opening or opened else None
+        if closing:
+            words, times = inner[: closing.start()].rstrip(), times or max(closing[1].count("/"), 2)
+            if opened and not opening:
+                first = opened[0]
+                lines[first] = _standing_for(lines[first], [_reworded(lines[first], opened[1])])
+            opened = None
+        elif opening and inner:
+            opened = index, inner
+        if times and words and not line.stands_for:
+            span = [sung for above in lines[first:index] for sung in above.stands_for or (above,)]
+            span.append(_reworded(line, words))
+            added += len(span) * (times - 1)
+            check_size(lines=added)
+            again = [sung._replace(start=None, end=None) for sung in span]
+            lines[index] = _standing_for(line, span[-1:] + again * (times - 1))
+    return added
+
+
+def _search_end(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    return pattern.search(text, max(len(text) - _LONGEST_MARK, 0))
+
+
+def _standing_for(line: Line, sung: list[Line]) -> Line:
+    return line._replace(stands_for=tuple(sung))
+
+
+def _reworded(line: Line, words: str) -> Line:
+    return with_words(line, words)._replace(stands_for=())
+
+
+def with_words(line: Line, words: str) -> Line:
+    """`line` cut down to `words`, with each chord still on its syllable."""
+    shift = max(line.text.find(words), 0)
+    chords = tuple([(min(max(at - shift, 0), len(words)), name) for at, name in line.chords])
+    return line._replace(text=words, chords=chords)
