@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from songform.errors import ModelError
+from songform.text.tokens import Tokens
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
+
+Inputs = dict[str, NDArray[Any]]
 
 FORMAT_VERSION = 1
 MANIFEST, WEIGHTS, CARD = "manifest.json", "weights.onnx", "README.md"
@@ -38,6 +44,8 @@ class Manifest:
     labels: list[str]
     """Section labels or genres, in the order of the network's output; none for borders alone."""
     thresholds: Mapping[str, float]
+    languages: list[str] = field(default_factory=list)
+    """The languages that a genre model answers on; none for all."""
     training: Mapping[str, Any] = field(default_factory=dict)
     scores: Mapping[str, Any] = field(default_factory=dict)
     seed: int = 0
@@ -57,6 +65,12 @@ class ModelFolder:
     def damaged(self, cause: object) -> ModelError:
         return _damaged(self.path, cause)
 
+    def threshold(self, name: str) -> float:
+        try:
+            return float(self.manifest.thresholds[name])
+        except (KeyError, TypeError, ValueError) as error:
+            raise self.damaged(f"it has no threshold for {name}") from error
+
     def session(self) -> InferenceSession:
         """Load the weights, to run on one thread: songs, not operators, are what runs in parallel."""
         import onnxruntime
@@ -70,6 +84,31 @@ class ModelFolder:
             return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise self.damaged(f"{WEIGHTS} does not load") from error
+
+
+class Network:
+    """A model's weights together with the features that feed them.
+
+    `homes` gives the module of each kind of features. Its class `Features` is made from the
+    manifest's settings, and turns `Tokens` into a dictionary of input arrays for each song.
+    Songs are run one at a time, so that a song's result cannot depend on its neighbours.
+    """
+
+    def __init__(self, folder: ModelFolder, homes: Mapping[str, str], *, outputs: list[str]) -> None:
+        settings = folder.manifest.features
+        try:
+            self.features: Callable[[Tokens], Iterator[Inputs]]
+            self.features = import_module(homes[settings["name"]]).Features(settings)
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise folder.damaged("its feature settings cannot be read") from error
+        self._folder, self._session, self._outputs = folder, folder.session(), outputs
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def __call__(self, inputs: Inputs) -> list[NDArray[np.float32]]:
+        try:
+            return self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})  # type: ignore[no-any-return]
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            raise self._folder.damaged("its weights do not fit its manifest") from error
 
 
 def open_model(model: str | os.PathLike[str]) -> ModelFolder:

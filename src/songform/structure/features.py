@@ -1,0 +1,153 @@
+"""What the default structure network is told about a song.
+
+For a song of n lines, each array has a leading axis of 1, along which training stacks songs:
+
+- `similarity` (n, n): how alike each two lines are in spelling.
+- `words` (n, WORDS): vocabulary numbers of a line's last word, then of its first words.
+- `bag` (n, BAG): its words, hashed; the product of two rows is the lines' overlap.
+- `keys` (n, KEYS): hashes of its opening, its last word and its last letters, equal where lines share them.
+- `shape` (n, SHAPE): its size, its place in the song and its typography.
+- `marks` (n, 3): numbers for its ending, and for its first and its last character.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from songform.text.tokens import Hashes, Indices, Kind, Tokens, Vocabulary, mix, run_sums
+
+WORDS, BAG, KEYS, SHAPE = 13, 128, 3, 12
+ENDINGS = 1 << 14
+CHARACTERS = 2 * len(Kind)
+_COMPARED = 64  # letters of a line; up to here RapidFuzz compares many lines in one instruction
+
+
+class Features:
+    """Turns songs into the network's inputs, given a vocabulary with the commonest word first."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        words = settings["vocabulary"].split()
+        self._vocabulary = Vocabulary(words)
+        # Rare words say more about two lines' kinship; by Zipf's law, rank stands in for rarity.
+        self._rarity = np.log(np.append(len(words) + 1, np.arange(1, len(words) + 1)) + 3.0)
+
+    def __call__(self, tokens: Tokens) -> Iterator[dict[str, NDArray[Any]]]:
+        numbers = self._vocabulary(tokens.words)
+        first, count = tokens.line_words[:-1], np.diff(tokens.line_words)
+        aside = _in_brackets(tokens)
+        last = last_words(tokens, aside)
+
+        places = np.arange(WORDS - 1)
+        chosen = np.column_stack([last, np.where(places < count[:, None], first[:, None] + places, -1)])
+        hashes = np.append(tokens.words, np.uint64(0))  # index -1: the line has no such word
+        keys = [mix(hashes[chosen[:, 1]], hashes[chosen[:, 2]]), hashes[last], _last_letters(tokens, last, 2)]
+        edges = _edge_characters(tokens)
+        arrays = {
+            "words": np.append(numbers + 1, np.int32(0))[chosen],
+            "bag": _bags(tokens, self._rarity[numbers]),
+            "keys": (np.column_stack(keys) >> np.uint64(33)).astype(np.int32),
+            "shape": _shapes(tokens, aside),
+            "marks": np.column_stack([endings(tokens, last), *edges]).astype(np.int32),
+        }
+        for start, end in pairwise(tokens.song_lines.tolist()):
+            inputs = {name: array[None, start:end] for name, array in arrays.items()}
+            yield {"similarity": _similarity(tokens.spellings[start:end])[None], **inputs}
+
+
+def last_words(tokens: Tokens, aside: NDArray[np.bool_] | None = None) -> Indices:
+    """(lines,) the word that carries each line's rhyme: its last outside brackets, else its last, else -1."""
+    aside = _in_brackets(tokens) if aside is None else aside
+    first, end = tokens.line_words[:-1], tokens.line_words[1:]
+    latest = np.maximum.accumulate(np.append(-1, np.where(aside, -1, np.arange(len(aside)))))[end]
+    return np.where(latest >= first, latest, np.where(end > first, end - 1, -1))
+
+
+def endings(tokens: Tokens, words: Indices) -> Indices:
+    """The last four letters of each of `words`, hashed to a number below ENDINGS."""
+    return (_last_letters(tokens, words, 4) >> np.uint64(40)).astype(np.intp) % ENDINGS
+
+
+def _last_letters(tokens: Tokens, words: Indices, count: int) -> Hashes:
+    start, end = tokens.word_letters[words], tokens.word_letters[words + 1]
+    letters = np.append(tokens.letters, np.uint32(0))
+    hashes = np.zeros(len(words), np.uint64)
+    for back in range(1, count + 1):
+        hashes = mix(hashes, letters[np.where(end - back >= start, end - back, -1)])
+    return hashes
+
+
+def _in_brackets(tokens: Tokens) -> NDArray[np.bool_]:
+    """(words,) whether a word is an aside, such as a backing vocal."""
+    kinds = tokens.kinds
+    turns = np.flatnonzero(
+        (kinds == Kind.OPENING.value) | (kinds == Kind.CLOSING.value) | (kinds == Kind.NEWLINE.value)
+    )
+    opened = np.append(False, kinds[turns] == Kind.OPENING.value)
+    bounds = np.searchsorted(tokens.word_starts, turns)
+    return opened.repeat(np.diff(bounds, prepend=0, append=len(tokens.words)))
+
+
+def _edge_characters(tokens: Tokens) -> list[Indices]:
+    first, last = (
+        tokens.line_characters[:-1],
+        np.maximum(tokens.line_characters[1:] - 2, tokens.line_characters[:-1]),
+    )
+    return [
+        2 * np.minimum(tokens.kinds[at], Kind.CONSONANT.value) + tokens.capitals[at] for at in (first, last)
+    ]
+
+
+def _bags(tokens: Tokens, weights: NDArray[np.float64]) -> NDArray[np.float32]:
+    # Signs make the chance overlaps of hashing cancel out.
+    hashes = (tokens.words >> np.uint64(32)).view(np.intp)
+    signed = np.where(hashes & BAG, weights, -weights).astype(np.float32)
+    bags = np.zeros((len(tokens.line_words) - 1, BAG), np.float32)
+    bags.ravel()[tokens.word_lines * BAG + (hashes & (BAG - 1))] = signed
+    bags /= np.sqrt(np.einsum("ij,ij->i", bags, bags) + 1e-6)[:, None]
+    return bags
+
+
+def _shapes(tokens: Tokens, aside: NDArray[np.bool_]) -> NDArray[np.float32]:
+    def per_line(characters: NDArray[np.bool_]) -> Indices:
+        return np.add.reduceat(characters, tokens.line_characters[:-1], dtype=np.int32)
+
+    vowels = tokens.kinds == Kind.VOWEL.value
+    vowels[1:] &= ~vowels[:-1]
+    syllables = per_line(vowels | (tokens.kinds >= Kind.SYLLABLE.value))
+    words = np.diff(tokens.line_words)
+    letters = np.diff(tokens.word_letters[tokens.line_words])
+    sizes = np.diff(tokens.song_lines)
+    lines = sizes.repeat(sizes)
+    before = np.arange(len(words)) - tokens.song_lines[:-1].repeat(sizes)
+    after = lines - 1 - before
+    typical = np.log1p(run_sums(letters, tokens.song_lines) / np.maximum(sizes, 1)).repeat(sizes)
+    columns = [
+        np.log1p(syllables) * 2 - 4,
+        np.log1p(letters) * 2 - 6,
+        np.log1p(words) * 2 - 4,
+        (np.log1p(letters) - typical) * 2,
+        run_sums(aside, tokens.line_words) / np.maximum(words, 1) * 2,
+        np.minimum(per_line(tokens.kinds == Kind.COMMA.value), 4) / 2,
+        (before + 0.5) / lines * 2 - 1,
+        2 / (1 + before),
+        2 / (1 + after),
+        np.log(np.minimum(lines, 150) / 40),  # few songs to learn from are longer
+        (before % 2 == 0) & (lines % 2 == 0),
+        (before % 4 == 0) & (lines % 4 == 0),
+    ]
+    return np.ascontiguousarray(np.array(columns, np.float32).T)
+
+
+def _similarity(lines: list[str]) -> NDArray[np.float32]:
+    distinct: dict[str, int] = {}
+    rows = np.array([distinct.setdefault(line[:_COMPARED], len(distinct)) for line in lines])
+    spellings = list(distinct)
+    matrix: NDArray[np.float32] = cdist(
+        spellings, spellings, scorer=Indel.normalized_similarity, dtype=np.float32
+    )
+    return matrix.take(rows, 0).take(rows, 1)

@@ -1,0 +1,93 @@
+"""What a song's own breaks, headers, repeat marks and times tell the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from songform.errors import InputError
+from songform.song import LABELS, Line, Section, Song, check_size
+from songform.structure.model import INSIDE, START, UNKNOWN, Given
+
+LONG_BLOCK = 12
+"""In a song that is not divided, a block of more lines than this may be split."""
+_LONG_PAUSE = 2.0
+"""Seconds beyond a song's usual step from line to line at which a pause counts in full."""
+_PAUSE_ODDS = 6.0
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A song as the model sees it: its repeat marks written out, with what is given about each line."""
+
+    song: Song
+    lines: list[Line]
+    bounds: list[int]
+    """Where in `lines` each of the song's sections starts, and where the last ends."""
+    given: Given
+
+
+def outline(song: Song, *, keep_borders: bool = False) -> Outline:
+    """Write out `song`, and mark where the model may add borders: nowhere, with `keep_borders`."""
+    lines: list[Line] = []
+    bounds = [0]
+    for index in range(len(song.sections)):
+        lines += song.sung(index)
+        bounds.append(len(lines))
+        check_size(lines=len(lines))
+    if not lines:
+        raise InputError("there are no sung lines: give the words of a song")
+    check_size(characters=sum([len(line.text) for line in lines]))
+
+    given = Given(np.full(len(lines), INSIDE, np.int32), np.zeros(len(lines), np.int32))
+    sizes = [end - start for start, end in pairwise(bounds) if end > start]
+    closed = keep_borders or _is_divided(sizes)
+    # What is sung again elsewhere stays one section, so that its repeat marks keep their meaning.
+    originals = {section.repeats for section in song.sections if not section.lines}
+    for index, (section, (start, end)) in enumerate(zip(song.sections, pairwise(bounds), strict=True)):
+        if start == end:
+            continue
+        whole = closed or index in originals or section.times > 1 or not section.lines
+        is_open = not whole and (end - start > LONG_BLOCK or (len(sizes) == 1 and not section.label))
+        if is_open:
+            given.borders[start + typed_starts(section)] = UNKNOWN
+        given.borders[start] = START
+        if section.label in LABELS:
+            given.labels[start : start + 1 if is_open else end] = 1 + LABELS.index(section.label)
+    given.borders[0] = UNKNOWN  # the song's start is no news
+    return Outline(song, lines, bounds, given)
+
+
+def _is_divided(sizes: Sequence[int]) -> bool:
+    """Whether blocks of these sizes are a song's stanzas, and not a flat song with a stray break."""
+    return len(sizes) >= 3 and max(sizes) < 0.7 * sum(sizes)
+
+
+def typed_starts(section: Section) -> NDArray[np.intp]:
+    """(typed lines,) where each line of `section` starts once repeat marks are written out."""
+    return np.cumsum([0] + [len(line.stands_for) or 1 for line in section.lines[:-1]])
+
+
+def flattened(song: Song) -> Song:
+    """`song` without its breaks and headers. A section's repeat mark is a header, so it is written out."""
+    lines: list[Line] = []
+    for index, section in enumerate(song.sections):
+        lines += section.lines if section.lines and section.times == 1 else song.sung(index)
+        check_size(lines=len(lines))
+    return replace(song, sections=(Section(tuple(lines)),))
+
+
+def with_pauses(borders: NDArray[np.float32], lines: Sequence[Line]) -> NDArray[np.float32]:
+    """Raise the odds of a border before each line that follows an unusually long pause."""
+    if lines[0].start is None:
+        return borders
+    starts, ends = np.array([(line.start, line.end) for line in lines], float).T
+    excess = np.zeros(len(lines))
+    # Many files let a line last until the next begins, so a pause may show in either measure.
+    for waits, weight in (starts[1:] - ends[:-1], 1.0), (np.diff(starts), 0.5):
+        if not np.isnan(waits).all():
+            excess[1:] = np.fmax(excess[1:], (waits - np.nanpercentile(waits, 60)) * weight)
+    raised = borders * _PAUSE_ODDS ** np.minimum(excess / _LONG_PAUSE, 2)
+    return (raised / (raised + 1 - borders)).astype(np.float32)  # type: ignore[no-any-return]

@@ -1,0 +1,77 @@
+"""Builds a song's sections from what was given and what the model believes."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from songform.song import Line, Section
+from songform.structure.decoding import choose_starts, find_repeats, label_scores
+from songform.structure.given import Outline, typed_starts, with_pauses
+from songform.structure.model import Probabilities, StructureModel
+
+_BLANK = Section(())
+
+
+class _Piece(NamedTuple):
+    """A given section, or a part of one that the model split."""
+
+    lines: tuple[Line, ...]
+    source: int | None
+    """The given section that starts here; None at a predicted border."""
+    start: int | None
+    """Its first line in the outline; None if nothing is sung in it."""
+
+
+def build_sections(
+    outline: Outline, spellings: Sequence[str], belief: Probabilities, model: StructureModel
+) -> tuple[Section, ...]:
+    """Every given border, label, name and number stays; the model's answers fill in the rest."""
+    borders = with_pauses(belief.borders, outline.lines)
+    starts = choose_starts(borders, outline.given, model.threshold)
+    repeats = find_repeats(spellings, starts)
+    guesses: list[tuple[str | None, float | None]] = [(None, None)] * len(starts)
+    if belief.labels is not None:
+        scores = label_scores(belief.labels, starts, repeats)
+        best = zip(scores.argmax(axis=1).tolist(), scores.max(axis=1).tolist(), strict=True)
+        guesses = [(model.labels[label], round(score, 3)) for label, score in best]
+
+    pieces = list(_pieces(outline, starts))
+    sung = [index for index, piece in enumerate(pieces) if piece.start is not None]
+    moved = {piece.source: index for index, piece in enumerate(pieces)}
+    answers = zip(guesses, repeats, strict=True)
+    sections: list[Section] = []
+    highest: dict[str | None, int] = {}
+    for lines, source, start in pieces:
+        given = _BLANK if source is None else outline.song.sections[source]
+        (label, confidence), repeat = (
+            (("interlude" if model.labels else None, None), None) if start is None else next(answers)
+        )
+        repeat = None if repeat is None else sung[repeat]
+        if not lines and given.repeats is not None:
+            repeat = moved[given.repeats]
+            label, confidence = sections[repeat].label, sections[repeat].label_confidence
+        if given.label:
+            label, confidence = given.label, given.label_confidence
+
+        number = given.number
+        if number is None and label:
+            is_again = repeat is not None and sections[repeat].label == label
+            number = sections[repeat or 0].number if is_again else highest.get(label, 0) + 1
+        highest[label] = max(highest.get(label, 0), number or 0)
+        certainty = round(float(borders[start]), 3) if source is None else given.border_confidence
+        sections.append(Section(lines, label, given.name, number, repeat, given.times, confidence, certainty))
+    return tuple(sections)
+
+
+def _pieces(outline: Outline, starts: Sequence[int]) -> Iterator[_Piece]:
+    waiting = list(reversed(starts))
+    for index, section in enumerate(outline.song.sections):
+        first, end = outline.bounds[index : index + 2]
+        own = []
+        while waiting and waiting[-1] < end:
+            own.append(waiting.pop())
+        if len(own) < 2:
+            yield _Piece(section.lines, index, first if own else None)
+            continue
+        cuts = (first + typed_starts(section)).searchsorted(own).tolist()
+        for start, cut, next_cut in zip(own, cuts, [*cuts[1:], None], strict=True):
+            yield _Piece(section.lines[cut:next_cut], None if cut else index, start)

@@ -1,0 +1,201 @@
+"""The words of many songs at once, as arrays.
+
+Structure, genre and language all read one `Tokens`. It is built by a fixed number of array
+operations, however many words there are. A word is a run of letters and digits, in lower case and
+without apostrophes; in scripts that are written without spaces, each character is a word.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.uint64]
+Indices = NDArray[np.intp]
+
+
+class Kind(IntEnum):
+    """What a character is. The kinds from DIGIT on make up words."""
+
+    UNSEEN = 0
+    APOSTROPHE = 1
+    NEWLINE = 2
+    SPACE = 3
+    OPENING = 4
+    CLOSING = 5
+    COMMA = 6
+    STOP = 7
+    QUESTION = 8
+    EXCLAMATION = 9
+    QUOTE = 10
+    COLON = 11
+    DASH = 12
+    SYMBOL = 13
+    DIGIT = 14
+    CONSONANT = 15
+    VOWEL = 16
+    SYLLABLE = 17
+    IDEOGRAPH = 18
+
+
+_MARKS = {
+    Kind.APOSTROPHE: "'’‘`´ʼ′",
+    Kind.NEWLINE: "\n",
+    Kind.OPENING: "([{（",
+    Kind.CLOSING: ")]}）",
+    Kind.COMMA: ",，、",
+    Kind.STOP: ".…。।",
+    Kind.QUESTION: "?？¿",
+    Kind.EXCLAMATION: "!！¡",
+    Kind.QUOTE: '"“”„«»',
+    Kind.COLON: ":;：；",
+    Kind.DASH: "-–—",
+}
+_VOWELS = "aeiouyæøœıаеиоуыэюяіαεηιουω"
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+
+# By code point, and filled as characters are met: describing all of Unicode would delay start-up.
+_KINDS = np.zeros(0x110000, np.uint8)
+_LOWER = np.zeros(0x110000, np.uint32)
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_POWERS = np.cumprod(np.full(64, _MIXER))
+
+
+def _kind_of(character: str) -> Kind:
+    for kind, marks in _MARKS.items():
+        if character in marks:
+            return kind
+    category, name = unicodedata.category(character), unicodedata.name(character, "")
+    if category[0] == "N":
+        return Kind.DIGIT
+    if category[0] not in "LM":
+        return Kind.SPACE if category[0] in "ZC" else Kind.SYMBOL
+    if name.startswith(_UNSPACED):
+        return Kind.IDEOGRAPH
+    if name.startswith("HANGUL"):
+        return Kind.SYLLABLE
+    is_vowel = unicodedata.normalize("NFD", character.lower())[0] in _VOWELS or "VOWEL" in name
+    return Kind.VOWEL if is_vowel else Kind.CONSONANT
+
+
+def _kinds_of(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    kinds = _KINDS.take(codes)
+    if kinds.all():
+        return kinds
+    for code in set(codes[kinds == Kind.UNSEEN].tolist()):
+        _LOWER[code] = ord(chr(code).lower()[0])
+        _KINDS[code] = _kind_of(chr(code))
+    return _KINDS.take(codes)
+
+
+def mix(first: Hashes, second: Hashes | int = 0) -> Hashes:
+    """Hash pairs of hashes, in order."""
+    mixed: Hashes = (first ^ (first >> np.uint64(29))) * _MIXER + np.asarray(second, np.uint64)
+    return (mixed ^ (mixed >> np.uint64(32))) * _MIXER
+
+
+def offsets(sizes: Sequence[int] | Indices) -> Indices:
+    """Where each of a row of runs starts, and where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, np.intp)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
+def run_sums(values: NDArray[np.generic], bounds: Indices) -> Indices:
+    """The sum of whole-number `values` between each two neighbouring `bounds`."""
+    return np.diff(offsets(values)[bounds])  # type: ignore[arg-type]
+
+
+class Tokens:
+    """The characters and words of a batch of songs, each song a sequence of lines.
+
+    Everything is laid end to end. An array named `a_bs` holds the index of the first b of each a,
+    and ends with the number of bs.
+
+    Attributes:
+        kinds: (characters,) each character's `Kind`, with a NEWLINE after every line.
+        capitals: (characters,) whether it is in upper case.
+        letters: (letters,) the lower-case code points of the words.
+        words: (words,) a hash of each word.
+    """
+
+    def __init__(self, songs: Sequence[Sequence[str]]) -> None:
+        self.songs = songs
+        self.song_lines = offsets([len(lines) for lines in songs])
+        texts = ["\n".join([*lines, ""]) for lines in songs]
+        if any(text.count("\n") != len(lines) for text, lines in zip(texts, songs, strict=True)):
+            texts = ["".join([line.replace("\n", " ") + "\n" for line in lines]) for lines in songs]
+        text = "".join([unicodedata.normalize("NFC", text) for text in texts])
+        codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+        kinds = _kinds_of(codes)
+        kept = kinds != Kind.APOSTROPHE.value
+        codes, self.kinds = codes[kept], kinds[kept]
+        lower = _LOWER.take(codes)
+        self.capitals = lower != codes
+        self.line_characters = np.append(0, np.flatnonzero(self.kinds == Kind.NEWLINE.value) + 1)
+
+        in_word, alone = self.kinds >= Kind.DIGIT.value, self.kinds == Kind.IDEOGRAPH.value
+        goes_on = in_word & ~alone
+        joined = np.zeros(len(codes) + 1, bool)  # whether a character and the one before share a word
+        joined[1:-1] = goes_on[1:] & goes_on[:-1]
+        self.word_starts = np.flatnonzero(in_word & ~joined[:-1])
+        sizes = np.flatnonzero(in_word & ~joined[1:]) + 1 - self.word_starts
+        self.letters = lower[in_word]
+        self.word_letters = offsets(sizes)
+        self.line_words = np.searchsorted(self.word_starts, self.line_characters)
+        self.song_words = self.line_words[self.song_lines]
+
+        places = np.arange(len(self.letters)) - self.word_letters[:-1].repeat(sizes)
+        terms = _POWERS.take(places, mode="clip") * self.letters
+        self.words = mix(np.add.reduceat(terms, self.word_letters[:-1]))
+
+    @cached_property
+    def word_lines(self) -> Indices:
+        """(words,) the line of each word."""
+        return np.arange(len(self.line_words) - 1).repeat(np.diff(self.line_words))
+
+    @cached_property
+    def word_songs(self) -> Indices:
+        """(words,) the song of each word."""
+        return np.arange(len(self.songs)).repeat(np.diff(self.song_words))
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Each line as its letters alone, so that case, spacing and punctuation do not tell lines apart."""
+        text = self.letters.tobytes().decode("utf-32-le")
+        bounds = self.word_letters[self.line_words].tolist()
+        return [text[start:end] for start, end in pairwise(bounds)]
+
+    def song_spellings(self) -> list[list[str]]:
+        """`spellings`, song by song."""
+        return [self.spellings[start:end] for start, end in pairwise(self.song_lines.tolist())]
+
+    def spell(self, word: int) -> str:
+        """The word with this index."""
+        return (
+            self.letters[self.word_letters[word] : self.word_letters[word + 1]].tobytes().decode("utf-32-le")
+        )
+
+
+class Vocabulary:
+    """Numbers a list of words from 1; every other word is 0."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._hashes = np.append(np.uint64(0), Tokens([[" ".join(words)]]).words)
+        if len(self._hashes) != len(words) + 1:
+            raise ValueError("a vocabulary must hold single words")
+        # With 32 slots a word, under 2% of words lose their slot to an earlier one and count as unknown.
+        bits = len(words).bit_length() + 5
+        self._shift = np.uint64(64 - bits)
+        self._slots = np.zeros(1 << bits, np.int32)
+        slots, first = np.unique(self._hashes[1:] >> self._shift, return_index=True)
+        self._slots[slots] = first + 1
+
+    def __call__(self, hashes: Hashes) -> NDArray[np.int32]:
+        numbers = self._slots.take((hashes >> self._shift).view(np.intp))
+        return numbers * (self._hashes.take(numbers) == hashes)  # type: ignore[no-any-return]

@@ -1,0 +1,158 @@
+"""Training a model from start to end: the same steps around every recipe."""
+
+import hashlib
+import os
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from songform.analyzer import load
+from songform.errors import InputError, ModelError, OutputError
+from songform.evaluation.corpus import Example
+from songform.evaluation.scores import evaluate
+from songform.files import refuse_existing, whole_file
+from songform.models import CARD, MANIFEST, WEIGHTS, Manifest, ModelFolder, open_model
+from songform.training.card import write_card
+from songform.training.recipe import Job, Progress, Trained, find_recipe, quiet
+from songform.training.splits import split_by_artist
+
+MIN_STANZAS = 3
+"""A song with fewer is more likely typed without its breaks than written that way."""
+MIN_SONGS = 10
+_MIN_LANGUAGE_SHARE = 0.02
+
+
+def train(
+    kind: str,
+    songs: Sequence[Example],
+    output: str | os.PathLike[str],
+    *,
+    dev: Sequence[Example] | None = None,
+    recipe: str | None = None,
+    init: str | os.PathLike[str] | None = None,
+    options: Mapping[str, Any] | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    about: str = "",
+    force: bool = False,
+    progress: Progress = quiet,
+) -> ModelFolder:
+    """Train a "structure" or "genre" model on `songs`, and write its folder to `output`.
+
+    After an interruption, the same call goes on from its last checkpoint.
+
+    Args:
+        dev: The songs on which choices are made. Without them, some artists of `songs` are held out.
+        recipe: What to train: by default the recipe of `init`, or else "default".
+        init: A model to fine-tune, by name or folder.
+        options: Changes to the recipe's own settings.
+        about: A sentence for the card on where the songs came from.
+    """
+    output = Path(output)
+    refuse_existing(output / MANIFEST, force=force)
+    start = _starting_model(init, kind, recipe)
+    recipe = recipe or (start.manifest.recipe if start else "default")
+    run, defaults = find_recipe(kind, recipe)
+    settings = _settings(recipe, defaults, options or {})
+    songs = _usable(songs, kind, "training", MIN_SONGS)
+    songs, dev = split_by_artist(songs, seed=seed) if dev is None else (songs, _usable(dev, kind, "dev", 1))
+
+    # Checkpoints are filed under all that decides the result, so another job never resumes from them.
+    origin = start and (start.path / WEIGHTS).read_bytes()
+    digest = hashlib.sha256(repr((kind, recipe, settings, epochs, seed, origin, len(dev))).encode())
+    for song in (*songs, *dev):
+        digest.update(repr(song).encode(errors="replace"))
+    checkpoints = output / f".checkpoints-{digest.hexdigest()[:16]}"
+    try:
+        checkpoints.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"cannot write {output}: {error.strerror}") from error
+
+    job = Job(recipe, songs, dev, checkpoints, seed, epochs, start, settings, progress)
+    trained = run(job)
+    progress("scoring", 0, None)
+    draft = ModelFolder(checkpoints, _manifest(kind, job, trained, about))
+    _save(checkpoints, {WEIGHTS: trained.weights, MANIFEST: draft.manifest.to_json()})
+    manifest = replace(draft.manifest, scores=evaluate(load(checkpoints), dev).to_dict(kind))
+    card = write_card(manifest, trained.description).encode()
+    (output / MANIFEST).unlink(missing_ok=True)  # a folder is a model only once its manifest is there
+    _save(output, {WEIGHTS: trained.weights, CARD: card, MANIFEST: manifest.to_json()})
+    shutil.rmtree(checkpoints)
+    return ModelFolder(output, manifest)
+
+
+def _starting_model(init: str | os.PathLike[str] | None, kind: str, recipe: str | None) -> ModelFolder | None:
+    if init is None:
+        return None
+    start = open_model(f"default-{kind}" if init == "default" else init)
+    if start.manifest.kind != kind or recipe not in (None, start.manifest.recipe):
+        raise ModelError(
+            f"{init} is a {start.manifest.kind} model of the recipe {start.manifest.recipe}: "
+            "fine-tune it as the same kind and recipe"
+        )
+    return start
+
+
+def _settings(recipe: str, defaults: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The recipe's settings, each change converted to the type of its default."""
+    import click
+
+    settings = dict(defaults)
+    for name, value in changes.items():
+        if name not in defaults:
+            raise InputError(
+                f"the recipe {recipe} has no option {name!r}: it has {', '.join(defaults) or 'none'}"
+            )
+        try:
+            settings[name] = click.types.convert_type(type(defaults[name]))(value)
+        except click.BadParameter as error:
+            raise InputError(f"option {name}: {error.message}") from error
+    return settings
+
+
+def _usable(songs: Sequence[Example], kind: str, role: str, least: int) -> list[Example]:
+    if kind == "genre":
+        usable, need = [song for song in songs if song.genres], "a genre in `genres`"
+    else:
+        usable = [song for song in songs if len(song.stanzas) >= MIN_STANZAS]
+        need = f"{MIN_STANZAS} stanzas or more, with blank lines between them"
+    if len(usable) < least:
+        raise InputError(
+            f"too few songs: {len(usable)} of the {role} songs have {need}, and it takes {least}"
+        )
+    return usable
+
+
+def _manifest(kind: str, job: Job, trained: Trained, about: str) -> Manifest:
+    languages = Counter(song.language for song in trained.songs if song.language)
+    common = [
+        code for code, count in languages.most_common() if count >= _MIN_LANGUAGE_SHARE * len(trained.songs)
+    ]
+    training = {
+        "about": about,
+        "songs": len(trained.songs),
+        "dev_songs": len(job.dev),
+        "languages": dict(languages.most_common(12)),
+        "options": job.options,
+        "epochs": job.epochs,
+        "fine_tuned_from": job.init and job.init.manifest.training,
+    }
+    return Manifest(
+        kind=kind,
+        recipe=job.recipe,
+        features=trained.features,
+        labels=list(trained.labels),
+        thresholds=trained.thresholds,
+        languages=common if kind == "genre" else [],
+        training=training,
+        seed=job.seed,
+    )
+
+
+def _save(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        with whole_file(folder / name, force=True) as draft:
+            draft.write_bytes(content)
