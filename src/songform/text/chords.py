@@ -12,7 +12,8 @@ FIRST_WORDS = frozenset(
 """The letters that a line of chords can start with, in lower case."""
 
 _NOTE = "[A-H][#b♯♭]?"
-_CHORD = rf"(?:{_NOTE}(?:{'|'.join(_QUALITIES)}|[M+°]|[#b]?(?:1[13]|[245679])|\([#b\w]{{1,5}}\)){{0,4}}(?:/{_NOTE})?|N\.C\.)"
+_SUFFIX = "|".join([*_QUALITIES, "[M+°]", "[#b]?(?:1[13]|[245679])", r"\([#0-9a-z]{1,5}\)"])
+_CHORD = rf"(?:{_NOTE}(?:{_SUFFIX}){{0,4}}(?:/{_NOTE})?|N\.C\.)"
 _TOKEN = re.compile(rf"\(?({_CHORD})\)?\*?|[|:/%.-]+|\(?(?:x\d|\dx)\)?")
 _INLINE = re.compile(rf"\[({_CHORD})\]")
 _TABLATURE = re.compile(r"[A-Ga-g]?[#b]? ?\|[-\d|hpbrx/\\~ ()]{8,}")
@@ -44,7 +45,9 @@ def cut_chords(sheet: Sheet, indices: list[int]) -> None:
             among.append(index)
         elif _TOKEN.match(text) and chords_of(text):
             above[index] = text
-    if len(set(above.values())) >= 3 or any(map(_cannot_be_sung, above.values())):
+    # Lone letters are chords when several come back, each over its own line of words.
+    over_words = [text for index, text in above.items() if index + 1 not in above]
+    if len(over_words) > len(set(over_words)) >= 3 or any(map(_cannot_be_sung, above.values())):
         for index in above:
             _lower_onto_words(sheet, index, above)
     # A lone "[B] " in front of a line names a singer.

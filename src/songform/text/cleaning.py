@@ -6,9 +6,10 @@ When in doubt, a line is sung. Whatever is taken out is listed in `Song.removed`
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 
-from songform.errors import InputError
-from songform.song import Line, Section, Song, check_size
+from songform.errors import InputError, TooLongError
+from songform.song import MAX_CHARACTERS, MAX_LINES, Line, Section, Song, check_size
 from songform.text import chords, credits, debris, headers, repeats, spacing
 from songform.text.sheet import Sheet
 from songform.text.stanzas import sections_of
@@ -40,7 +41,9 @@ def clean_lines(lines: Sequence[Line], *, verbatim: bool = False) -> Song:
     if not (whole := "".join(typed)).isprintable():
         spacing.refuse_binary(whole)
     runs = groupby(lines, key=lambda line: bool(line.text.strip()))
-    return _checked(Song(tuple([Section(tuple(run)) for filled, run in runs if filled])))
+    song = Song(tuple([Section(tuple(run)) for filled, run in runs if filled]))
+    _check(song, paragraph_allowed=True)
+    return song
 
 
 def _clean(typed: list[str], given: Sequence[Line] | None) -> Song:
@@ -65,10 +68,13 @@ def _clean(typed: list[str], given: Sequence[Line] | None) -> Song:
     if first is not None and not (first in suspects and headers.parse_header(sheet.texts[first] or "")):
         credits.cut_title(sheet, first)
 
-    sections = sections_of(sheet, _lines(sheet, given), suspects)
+    try:
+        sections = sections_of(sheet, _lines(sheet, given), suspects)
+    except TooLongError as error:
+        raise _too_many_repeats() from error
     removed = tuple(sorted(sheet.removed, key=lambda piece: piece.line))
-    song = _checked(Song(sections, metadata=sheet.metadata, removed=removed))
-    _refuse_paragraph(song)
+    song = Song(sections, metadata=sheet.metadata, removed=removed)
+    _check(song, paragraph_allowed=False)
     return song
 
 
@@ -116,22 +122,26 @@ def _lines(sheet: Sheet, given: Sequence[Line] | None) -> list[Line]:
     return lines
 
 
-def _checked(song: Song) -> Song:
-    """Refuse a song with nothing sung, or one that is too long once its repeats are written out."""
+def _check(song: Song, *, paragraph_allowed: bool) -> None:
+    """Refuse a song with nothing sung, with no line breaks, or past the size limit."""
     lines = song.lines
     if not lines:
         raise InputError("nothing is sung here (it is empty, an instrumental or only credits): give lyrics")
-    check_size(lines=len(lines))
-    marked = any([section.times > 1 or section.repeats is not None for section in song.sections])
-    if marked or any([line.stands_for for line in lines]):
-        song.written_out()
-    return song
+    check_size(lines=max(len(lines), len(song.sections)))
+    if len(lines) == 1 and not paragraph_allowed:
+        bare = lines[0].start is None and not any(map(headers.header_of, song.sections))
+        if bare or len(lines[0].text) > _PARAGRAPH:
+            raise InputError("the text has no line breaks: lyrics need one sung line per line")
+    marked = any(section.times > 1 or section.repeats is not None for section in song.sections)
+    if marked or any(map(attrgetter("stands_for"), lines)):
+        try:
+            song.written_out()
+        except TooLongError as error:
+            raise _too_many_repeats() from error
 
 
-def _refuse_paragraph(song: Song) -> None:
-    if sum([len(section.lines) for section in song.sections]) > 1:
-        return
-    (line,) = song.lines
-    bare = line.start is None and not any(map(headers.header_of, song.sections))
-    if bare or len(line.text) > _PARAGRAPH:
-        raise InputError("the text has no line breaks: lyrics need one sung line per line")
+def _too_many_repeats() -> TooLongError:
+    return TooLongError(
+        f"written out, the song's repeats pass {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters: "
+        "lower the counts in its repeat marks"
+    )

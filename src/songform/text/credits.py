@@ -7,36 +7,40 @@ from typing import Any
 from songform.text.sheet import Sheet
 
 _FIELDS = {
-    "title": "title, song title, 歌名, 歌曲",
-    "artist": "artist, singer, performed, sung, 歌手, 演唱",
-    "authors": "author, authors, writer, writers, writer(s), songwriter, songwriters, songwriter(s), written, "
-    "composer, composers, composed, lyricist, lyrics, words, music, words and music, music and lyrics, "
-    "lyrics and music, written and produced, 作词, 作詞, 作曲, 词, 詞, 曲, 词曲, 詞曲, 작사, 작곡",
+    "title": "title, song, song title, 歌名, 歌曲",
+    "artist": "artist, singer, performed, sung, by, 歌手, 演唱",
+    "authors": "author, authors, writer, writers, writer(s), songwriter, songwriters, songwriter(s), "
+    "written, composer, composers, composed, lyricist, lyric, lyrics, words, music, words and music, "
+    "music and lyrics, lyrics and music, written and produced, 作词, 作詞, 作曲, 词, 詞, 曲, 词曲, 詞曲, "
+    "작사, 작곡",
     "copyright": "copyright",
     "ccli": "ccli",
-    "key": "key",
+    "key": "key, original key",
     "album": "album, 专辑, 專輯",
     "": "produced, producer, producers, arranged, mixed, mastered, recorded, directed, translated, "
-    "transcribed, publisher, capo, tuning, tempo",
+    "transcribed, publisher",
 }
 _FIELD_OF = {role: field for field, roles in _FIELDS.items() for role in roles.split(", ")}
 # Chinese, Japanese and Korean files list the whole crew, under too many roles to name each in full.
-_CREW = re.compile(
-    "[编編]曲|[制製]作|[监監][制製]|混音|母[带帶]|[录錄]音|和[声聲]|吉他|[贝貝]斯|弦[乐樂]|出品|[发發]行|企[划劃]|편곡"
+_OTHER_ROLE = re.compile(
+    r"\b(?:key|capo|tuning|tempo|bpm)$|编曲|編曲|制作|製作|监制|監製|混音|母带|母帶|录音|錄音|和声|和聲"
+    "|吉他|贝斯|貝斯|弦乐|弦樂|出品|发行|發行|企划|企劃|편곡"
 )
 _CREDIT = re.compile(r"([^:：]{1,30}?)(?: by\b ?:?| ?[:：])\s*(\S.*)", re.IGNORECASE)
 _CCLI = re.compile(r"ccli\b\D{0,20}(\d+)", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"[©℗]|(?:copyright|\(c\))[ ©(c)]{0,6}\d{4}|copyright ©|.{0,100} lyrics ©", re.I)
 _TERMS = re.compile(r"for use solely with|all rights reserved\W*$|used by permission|public domain\W*$", re.I)
-_SMALL_WORDS = frozenset("a an and at by da de del el for ft feat in la of on the to van von with y".split())
-_CALLS = frozenset("ah aye ayy come go ha hey la mm mmm no oh okay ooh uh whoa woo yeah yes yo".split())
+_SMALL_WORD = re.compile(r"an?d?|at|by|d[ae]l?|el|for|f(?:ea)?t\.?|in|la|o[fn]|the|to|v[ao]n|with|y")
+_SHOUT = re.compile(
+    r"[!:\[\]]|\b(\w+)\W+(?:\w+\W+)?\1\b|(\w)\2\2|^(?:[aehouwy\W]+|[hmu\W]+|c'mon|come on|let's go|okay)$"
+)
 _LONGEST = 500
 
 
 def is_name(text: str) -> bool:
     """Whether `text` is written like a name or a title: each word but the small ones has a capital."""
-    words = [word for word in text.split() if word.strip(".") not in _SMALL_WORDS]
-    return bool(words) and not any([word[0].islower() for word in words]) and text != text.lower()
+    small = (word for word in text.split() if word[0].islower())
+    return text != text.lower() and all(map(_SMALL_WORD.fullmatch, small))
 
 
 def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
@@ -46,18 +50,18 @@ def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
         return False
     bracketed = text[:1] + text[-1:] == "[]"
     inner = text[1:-1] if bracketed or text[:1] + text[-1:] == "()" else text
+    credit = _CREDIT.fullmatch(inner)
+    role = credit[1].lower().replace("&", "and").strip() if credit else ""
     if ccli := _CCLI.match(inner):
         if "licen" not in ccli[0].lower():
             sheet.metadata.setdefault("ccli", ccli[1])
             _cut_ccli_authors(sheet, index)
-    elif _COPYRIGHT.match(inner) and not inner.lower().startswith("copyright:"):
-        sheet.metadata.setdefault("copyright", inner)
-    elif credit := _CREDIT.fullmatch(inner):
-        role, value = credit[1].lower().replace("&", "and").strip(), credit[2]
-        field = _FIELD_OF.get(role, "" if _CREW.search(role) else None)
-        if field is None or not (bracketed or not role.isascii() or (at_edge and _is_plain(credit))):
+    elif credit and (role in _FIELD_OF or _OTHER_ROLE.search(role)):
+        if not (bracketed or not role.isascii() or (at_edge and _is_plain(credit))):
             return False
-        _keep(sheet.metadata, field, value)
+        _keep(sheet.metadata, _FIELD_OF.get(role, ""), credit[2])
+    elif _COPYRIGHT.match(inner):
+        sheet.metadata.setdefault("copyright", inner)
     elif not (at_edge and _TERMS.match(inner)):
         return False
     sheet.drop(index, "credit")
@@ -66,7 +70,7 @@ def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
 
 def _is_plain(credit: re.Match[str]) -> bool:
     """Whether a credit could not be sung, as "Written by the rain" and "Words: all I have" could."""
-    everyday = credit[1].lower() in ("words", "music", "lyrics")
+    everyday = credit[1].lower() in ("words", "music", "lyrics", "song")
     return is_name(credit[2]) or (":" in credit.string[: credit.start(2)] and not everyday)
 
 
@@ -101,13 +105,12 @@ def cut_edge_credits(sheet: Sheet, index: int, step: int) -> int | None:
 
 def cut_title(sheet: Sheet, index: int) -> None:
     """Take out the first line if it is a title: set apart from the song, and written as titles are."""
-    text = sheet.texts[index] or ""
-    below = sheet.beside(index, 1)
-    if "title" in sheet.metadata or len(text) > 100:
-        return
+    text, below = sheet.texts[index] or "", sheet.beside(index, 1)
     title = text.strip('#*_"“” ')
     marked = text.startswith("# ") or below.startswith("===")
-    if not (marked or (is_name(title) and title[-1] not in ",.;:-…" and title[0].isalnum())):
+    if "title" in sheet.metadata or not 0 < len(title) <= 100:
+        return
+    if not (marked or (is_name(title) and title[0].isalnum() and title[-1] not in ",.;:-…")):
         return
     second = sheet.next_text(index)
     if second is None:
@@ -115,19 +118,19 @@ def cut_title(sheet: Sheet, index: int) -> None:
     if below[:3].lower() == "by " and is_name(below[3:]) and not sheet.beside(second, 1):
         sheet.metadata.setdefault("artist", below[3:])
         sheet.drop(second, "credit")
-    elif not (marked or cut_credit(sheet, second, at_edge=True)) and (below or _is_sung(title, sheet, index)):
-        return
+    elif not (marked or cut_credit(sheet, second, at_edge=True)):
+        apart = not below or (below[0] == "[" and below[-1] == "]" and "?" not in below)
+        if not apart or _SHOUT.search(title.lower()) or _all_in_capitals(sheet.texts[second : second + 20]):
+            return
     sheet.metadata["title"] = title
     sheet.drop(index, "title")
     cut_edge_credits(sheet, index, 1)
 
 
-def _is_sung(title: str, sheet: Sheet, index: int) -> bool:
-    """Whether a lone first line is a shout, or has capitals only because all the song's lines do."""
-    if _CALLS.issuperset(re.findall(r"\w+", title.lower())):
-        return True
-    lines = [text for text in sheet.texts[index + 1 : index + 20] if text and text.count(" ") > 1]
-    return 2 * sum([is_name(line) for line in lines]) >= len(lines)
+def _all_in_capitals(texts: list[str | None]) -> bool:
+    """Whether a song's lines are mostly written like titles, so that capitals prove nothing."""
+    lines = [text for text in texts if text and text.count(" ") > 1]
+    return 2 * sum(map(is_name, lines)) >= len(lines)
 
 
 def format_credits(metadata: Mapping[str, Any]) -> list[str]:

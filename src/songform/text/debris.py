@@ -21,7 +21,10 @@ _WHOLE_LINE = re.compile(
     r"|https?://\S+|submit corrections|source: (?:lyricfind|musixmatch)",
     re.IGNORECASE,
 )
-_SOUNDS = "(?i:music|music playing|applause|laughter|silence|blank_audio|m[uú]sica|musi(?:k|que)|музыка|音[楽乐]|음악)"
+_SOUNDS = (
+    "(?i:music|music playing|applause|laughter|silence|blank_audio|m[uú]sica|musi(?:k|que)"
+    "|музыка|音楽|音乐|음악)"
+)
 _MARKER = re.compile(rf"\[ ?{_SOUNDS} ?\]|^\({_SOUNDS}\)$|[♪♫♬♩🎵🎶]+")
 
 
@@ -37,7 +40,7 @@ def cut_page_top(sheet: Sheet) -> None:
                 sheet.drop(above, "debris")
             title = text[top.end() if top and index == first else 0 : end.start()].strip()
             # Names of languages run into the title, with nothing to show where they end.
-            if title and not text[: end.start()].count("Translations"):
+            if title and "Translations" not in text[: end.start()]:
                 sheet.metadata["title"] = title
             sheet.cut(index, text[: end.end()], "debris", keep=text[end.end() :])
             if top:
@@ -70,7 +73,7 @@ def cut_debris(sheet: Sheet, index: int) -> None:
         text = _cut_all(sheet, index, _ADVERT, "debris")
     if _WHOLE_LINE.fullmatch(text):
         sheet.drop(index, "debris")
-    elif not _cut_all(sheet, index, _MARKER, "marker").strip(".…·•:;,-–—*_#>♪\ufe0f "):
+    elif not _cut_all(sheet, index, _MARKER, "marker").strip(".…·•:;,-–—*_#>\ufe0f "):
         sheet.drop(index, "marker")
 
 

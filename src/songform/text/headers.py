@@ -11,6 +11,7 @@ from songform.text.part_names import (
     ABBREVIATIONS,
     AGAIN,
     EVERYDAY,
+    FILLERS,
     LABEL_OF_WORD,
     ORDINALS,
     QUALIFIERS,
@@ -18,18 +19,33 @@ from songform.text.part_names import (
 )
 from songform.text.repeats import COUNT, count_of, times_in
 
-_OPENERS = frozenset(
-    [*LABEL_OF_WORD, *QUALIFIERS, *ORDINALS, *ABBREVIATIONS, "pre", "pré", "post", "pos", "pós"]
-)
-FIRST_WORDS = _OPENERS - {"i", "the", "to", "and", "out", "till", "until", "again", "one", "two"}
-"""The letters that a header can start with, in lower case, if it has no digit or sign."""
+FIRST_WORDS = frozenset(
+    [
+        *LABEL_OF_WORD,
+        *QUALIFIERS,
+        *ORDINALS,
+        *ABBREVIATIONS,
+        "pre",
+        "pré",
+        "post",
+        "pos",
+        "pós",
+        "пред",
+        "пост",
+    ]
+) - {"i"}
+"""The letters that a header can start with, in lower case, unless it has a digit or a sign."""
 
 _LONGEST = 200
 _TIMES = re.compile(rf"(?:[(\[] ?)?(?:repeat )?(?:(?<!\w)|(?<=[^\W\d])(?=\d+x\b)){COUNT}(?!\w)", re.I)
 _BRACKETED = re.compile(r"[\[{【<]([^\[\]{}【】<>]*)[\]}】>]|[(（]((?:[^()（）]|\([^()]*\))*)[)）]")
 _DETAIL = re.compile(r"[:：(\[/,]|\s[-–—]|[-–—]\s")
 _PREFIX = re.compile(r"\b(pr[eé]|post|p[oó]s|пред|пост)[- ]")
+_TO_THE_END = re.compile(r" (?:to|till?|until) (?:the )?end\b")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
+_UNHEARD = ("incomprehensible", "unintelligible", "inaudible")
+
+Kind = Literal["part", "wordless", "unknown", "doubtful"]
 
 
 class Header(NamedTuple):
@@ -42,7 +58,7 @@ class Header(NamedTuple):
     times: int = 1
     again: bool = False
     """Whether it asks for a repeat in so many words, as "Repeat chorus" does."""
-    kind: Literal["part", "wordless", "unknown", "doubtful"] = "part"
+    kind: Kind = "part"
     """"[Ana]" is unknown: a performer or a note. A bare "Break" is doubtful: it may be sung."""
     words: str = ""
     """What is sung on the header's own line, as in "Chorus: Row me home"."""
@@ -57,6 +73,11 @@ class _Meaning(NamedTuple):
     complete: bool
     """Whether every word was understood."""
 
+    @property
+    def plain(self) -> bool:
+        """Whether the part's name, like "chorus" and unlike "break", is seldom sung alone."""
+        return self.part in LABEL_OF_WORD and self.part not in EVERYDAY
+
 
 def parse_header(line: str) -> Header | None:
     """The header that `line` is, or None if it is sung."""
@@ -66,6 +87,16 @@ def parse_header(line: str) -> Header | None:
     if bracketed := _BRACKETED.match(text):
         return _bracketed_header(bracketed)
     return _bare_header(text)
+
+
+def closing_header(line: str) -> tuple[str, Header] | None:
+    """The words and the header of a line that runs into the next header, as "row me home[Chorus]" does."""
+    words, bracket, rest = line.rpartition("[")
+    if words and rest.endswith("]") and (header := parse_header(bracket + rest)):
+        meaning = _meaning(_without_times(rest)[0])
+        if meaning.plain and meaning.complete and header.kind == "part":
+            return words.rstrip(), header
+    return None
 
 
 def label_of(name: str) -> str | None:
@@ -85,28 +116,31 @@ def _canonical(label: str | None, number: int | None) -> str:
 def _bracketed_header(match: re.Match[str]) -> Header | None:
     square = match[1] is not None
     inside, outside = (match[1] if square else match[2]).strip(), match.string[match.end() :]
-    if not square and not _starts_like_header(inside):
+    # Square brackets also hold guesses at what is sung, and round ones mostly hold backing vocals.
+    if inside.endswith("?") or inside.lower() in _UNHEARD or not (square or _starts_like_header(inside)):
         return None
     name, times = _without_times(inside)
-    words, times_outside = _without_times(outside)
-    times = max(times, times_outside)
-    if not words or words == "." or (_BRACKETED.fullmatch(words) and is_name(words[1:-1])):
-        name, words = f"{name} {words.strip('.')}".strip(), ""
+    rest, times_outside = _without_times(outside.lstrip("+ "))
+    words = ""
+    if _BRACKETED.fullmatch(rest) and is_name(rest[1:-1]):
+        name, times = f"{name} ({rest[1:-1]})", max(times, times_outside)
+    elif rest.strip("."):
+        words = outside.lstrip(":-– ")
     else:
-        words, times = outside.lstrip(":-– "), _without_times(inside)[1]
+        times = max(times, times_outside)
+
     meaning = _meaning(name)
     if meaning.part is None:
-        # Square brackets also hold guesses at what is sung, and braces hold samples.
-        unknown = match.string[0] in "[【" and not words and name[-1:] not in "?!"
+        unknown = match.string[0] in "[【" and name and not words and not name.endswith("!")
         return Header(None, name, times=times, kind="unknown") if unknown else None
-    plain = meaning.part not in EVERYDAY and meaning.part in LABEL_OF_WORD
-    if (words and not (plain and square and meaning.complete)) or not (square or meaning.complete):
+    if words and not (square and meaning.plain and meaning.complete):
         return None
+    if square:
+        return _header(name, meaning, times, sure=True, words=words)
     detail = _DETAIL.search(name)
-    if not square and detail and not (plain and is_name(name[detail.end() :].strip("() "))):
+    if detail and not (meaning.plain and is_name(name[detail.end() :].strip("() "))):
         return None
-    sure = square or plain or _is_qualified(meaning) or ":" in match.string
-    return _header(name, meaning, times, sure=sure, words=words)
+    return _unless_sung(name, meaning, times, colon=":" in match.string)
 
 
 def _bare_header(text: str) -> Header | None:
@@ -114,49 +148,53 @@ def _bare_header(text: str) -> Header | None:
         return None
     name, times = _without_times(text)
     meaning, words = _meaning(name), ""
-    if meaning.part is None or not meaning.complete or name.endswith(("!", "?", ",", "...", "…")):
-        return None
-    plain = meaning.part not in EVERYDAY and meaning.part in LABEL_OF_WORD
     if detail := _DETAIL.search(name):
         head, rest = name[: detail.start()].strip(), name[detail.end() :].strip("() ")
         colon = detail[0] in ":："
-        if colon and chords_of(rest) and len(rest) > 2:
-            name = head
-        elif not (plain or (colon and meaning.part == "ref")):
+        if colon and len(rest) > 2 and chords_of(rest):
+            name, words = head, rest
+        elif not (meaning.plain or (colon and meaning.part == "ref")):
             return None
         elif not (is_name(rest) and (meaning.number or detail[0] == "(" or _meaning(rest).complete)):
             if not colon:
                 return None
             name, words, times = head, re.split("[:：]", text, maxsplit=1)[1].strip(), 1
-    marked = ":" in text or "：" in text
-    if not meaning.part and not (text[-1] in ".:" or AGAIN.intersection(meaning.words)):
+    # A number alone, with no full stop or colon, may be a count-in.
+    if meaning.part == "" and text[-1] not in ".:" and AGAIN.isdisjoint(meaning.words):
         return None
-    sure = plain or _is_qualified(meaning) or (marked and bool(meaning.part))
-    return _header(name.rstrip("."), meaning, times, sure=sure, words=words)
+    return _unless_sung(name, meaning, times, colon=":" in text or "：" in text, words=words)
 
 
 def _starts_like_header(text: str) -> bool:
     first = _WORD.match(unicodedata.normalize("NFKC", text[:24]).lower())
-    return first is not None and (first[0] in _OPENERS or first[0].isdecimal())
+    return text in ("I:", "I.") or (first is not None and (first[0] in FIRST_WORDS or first[0].isdecimal()))
 
 
-def _is_qualified(meaning: _Meaning) -> bool:
-    """Whether other words settle that an everyday word names a part, as in "Guitar solo"."""
-    return len(meaning.words) > 1 and (
-        meaning.words[0] in AGAIN or (meaning.part in WORDLESS and meaning.words[0] in QUALIFIERS)
-    )
+def _unless_sung(name: str, meaning: _Meaning, times: int, *, colon: bool, words: str = "") -> Header | None:
+    """A header that no square brackets vouch for: every word of it must be one that headers have."""
+    said = meaning.words
+    if meaning.part is None or not meaning.complete or len(set(said)) < len(said):
+        return None
+    if name.endswith(("!", "?", ",", "..", "…")):
+        return None
+    again = said[0] in AGAIN and len(said) > 1
+    if not (again or meaning.label in ("verse", "chorus") or " the " not in name.lower()):
+        return None
+    played = meaning.part in WORDLESS and said[0] in QUALIFIERS
+    if meaning.plain or again or played or (colon and len(said) < 3):
+        return _header(name.rstrip("."), meaning, times, sure=True, words=words)
+    if len(said) == 1 or (len(said) == 2 and (meaning.number or said[0] in QUALIFIERS)):
+        return _header(name.rstrip("."), meaning, times, sure=False, words=words)
+    return None
 
 
 def _header(name: str, meaning: _Meaning, times: int, *, sure: bool, words: str) -> Header:
-    again = bool(AGAIN.intersection(meaning.words))
     if meaning.words[0] in AGAIN:
-        name = name[len(meaning.words[0]) :].lstrip(" -:")
+        name = re.sub(r"(?i)^\W*[a-z]+\W*(?:the )?", "", name)
     canonical = _canonical(meaning.label, meaning.number)
     same = re.sub("[- ]", "", name).lower() == re.sub("[- ]", "", canonical).lower()
-    wordless = not WORDLESS.isdisjoint(meaning.words)
-    kind: Literal["part", "wordless", "doubtful"] = (
-        "doubtful" if not sure else "wordless" if wordless else "part"
-    )
+    kind: Kind = "doubtful" if not sure else "part" if WORDLESS.isdisjoint(meaning.words) else "wordless"
+    again = not AGAIN.isdisjoint(meaning.words)
     return Header(meaning.label, None if same else name, meaning.number, times, again, kind, words)
 
 
@@ -178,6 +216,7 @@ def _meaning(name: str) -> _Meaning:
     """Understand a name up to its details: the "Final Chorus" of "Final Chorus: Ana"."""
     head = _DETAIL.split(unicodedata.normalize("NFKC", name).lower(), maxsplit=1)[0]
     head = _PREFIX.sub(lambda prefix: prefix[1].replace("é", "e").replace("ó", "o"), head)
+    head = _TO_THE_END.sub("", head)
     words = _WORD.findall(head)
     parts: list[str] = []
     number, understood = None, 0
@@ -186,7 +225,7 @@ def _meaning(name: str) -> _Meaning:
             parts.append(word)
         elif word in ORDINALS or (word.isdecimal() and len(word) < 3):
             number = number or ORDINALS.get(word) or int(word) or None
-        elif not (word in QUALIFIERS or (parts and word in ("a", "b", "c", "d"))):
+        elif not (word in QUALIFIERS or word in FILLERS or (parts and word in ("a", "b", "c", "d"))):
             break
         understood += 1
     complete = understood == len(words)
@@ -196,7 +235,7 @@ def _meaning(name: str) -> _Meaning:
     if short := re.fullmatch(r"(?:repeat )?(?:([a-z]{1,2}) ?([1-9])?[a-d]?|[1-9]\d?|i{1,3}|iv)\.? ?", head):
         if short[1] in ABBREVIATIONS:
             return _Meaning(short[1], ABBREVIATIONS[short[1]], int(short[2] or 0) or None, words, True)
-        if number and complete:
+        if number and complete and not _DETAIL.search(name):
             return _Meaning("", "verse", number, words, True)
     # A performer can come first, as in "[Ana Verse 2]".
     if len(words) > 2 and LABEL_OF_WORD.get(words[-2]) == "verse" and words[-1] in tuple("123456789"):

@@ -2,9 +2,9 @@
 
 from songform.song import Song
 from songform.text.credits import format_credits
-from songform.text.headers import Header, header_of, parse_header
+from songform.text.headers import header_of, parse_header
+from songform.text.originals import Originals
 from songform.text.spacing import RULE
-from songform.text.stanzas import NO_HEADER, original_of
 
 _ROUND_BRACKETS = str.maketrans("[]{}<>【】", "()()()()")
 
@@ -15,27 +15,25 @@ def format_lyrics(song: Song) -> str:
     A section with a name of the user's own is headed by that name alone, whatever its label.
     Repeat marks stay, but one that a reader would take for another section is written out.
     """
-    blocks = ["\n".join(credits)] if (credits := format_credits(song.metadata)) else []
-    written: list[tuple[Header, bool]] = []
-    lines_above = None
+    blocks = [credits] if (credits := format_credits(song.metadata)) else []
+    originals, above = Originals(), None
     for index, section in enumerate(song.sections):
         name = " ".join(header_of(section).translate(_ROUND_BRACKETS).split())
-        header = parse_header(f"[{name}]") or NO_HEADER
+        header = parse_header(f"[{name}]")
         lines, times = section.lines, section.times
-        if (
-            not lines
-            and section.repeats is not None
-            and not _means(song, index, original_of(header, written))
-        ):
-            lines, times = song.sung(index), 1
-        title = f"{name} x{times}".lstrip() if times > 1 else name
-        # A blank line alone could be double spacing, or the gap under a title or a header.
-        head = [RULE] if not name and lines_above is not None and lines_above < 2 else []
-        if name or lines:
-            blocks.append("\n".join(head + [f"[{title}]"] * bool(title) + [line.text for line in lines]))
-            lines_above = len(lines)
-        written.append((header, bool(lines)))
-    return "\n\n".join(blocks) + "\n"
+        if not lines and not (header and _means(song, index, originals.find(header))):
+            lines, times = song.sung(index), 1 if section.repeats is not None else times
+        if not (name or lines):
+            continue
+        if header and lines:
+            originals.add(index, header)
+        # Beside a lone line, a blank line could be double spacing, or the gap under a title or a header.
+        block = [RULE] if not name and len(lines if above is None else above) < 2 else []
+        if name or times > 1:
+            block.append("[" + (f"{name} x{times}".lstrip() if times > 1 else name) + "]")
+        blocks.append(block + [line.text for line in lines])
+        above = lines
+    return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
 def _means(song: Song, index: int, original: int | None) -> bool:

@@ -6,22 +6,21 @@ from songform.song import Line, check_size
 
 CUES = ("(bis", "(repeat", "(twice", " times)")
 """A mark after a line has one of these, in lower case, or a digit or a sign."""
-FIRST_WORDS = frozenset(["repeat", "bis"])
+FIRST_WORDS = frozenset(["repeat", "repeats", "repeated", "bis"])
 
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8}
-_FIGURE = r"(?:[x×х] ?\d{1,9}|\d{1,9} ?[x×х])"
+_FIGURE = r"(?:[x×х] ?\d{1,9}|\d{1,9} ?[x×х](?:'s)?)"
 COUNT = rf"(?:{_FIGURE}|(?:\d{{1,9}}|{'|'.join(_NUMBERS)}) (?:times|veces|vezes|fois|раза?)|twice|bis)"
 """A pattern for how often something is sung, to be matched without regard to case."""
 
-_IN_BRACKETS = rf"[(\[{{（] ?(?:(?:repeat )?{COUNT}|repeat(?: (?:to|and|until|till) fade)?):? ?[)\]}}）]"
-_ALONE = re.compile(
-    rf"{_IN_BRACKETS}:?|{_FIGURE}:?|repeat(?: {COUNT}| (?:to|and|until|till) fade)?:?|bis", re.IGNORECASE
-)
+_REPEAT = rf"repeats?(?:ed)?(?: {COUNT}| above| (?:to|and|until|till?) (?:fade|end)(?: ?out)?)?"
+_IN_BRACKETS = rf"[(\[{{（] ?(?:{COUNT}|{_REPEAT}):? ?[)\]}}）]"
+_ALONE = re.compile(rf"{_IN_BRACKETS}:?|{_FIGURE}:?|{_REPEAT}:?|bis", re.IGNORECASE)
 # Without brackets a large number is sooner sung than meant, as in "love you x1000".
 _AFTER = re.compile(rf"(?:{_IN_BRACKETS}|(?<= )(?:[x×х]\d\d?|\d\d?[x×х])|(?<!\d)× ?\d\d?)\.?$", re.I)
 _OPENING = re.compile(r":/:|(?:/{1,2}|\|{1,2}):|/{2,4}")
 _CLOSING = re.compile(r"(:/:|:(?:/{1,2}|\|{1,2})|/{2,4})[.,;!]?$")
-_LONGEST_MARK = 32
+_LONGEST_MARK = 28
 
 
 def times_in(mark: str) -> int:
@@ -52,17 +51,17 @@ def mark_repeats(lines: list[Line], candidates: list[int]) -> int:
             words, times = inner[: closing.start()].rstrip(), times or max(closing[1].count("/"), 2)
             if opened and not opening:
                 first = opened[0]
-                lines[first] = _standing_for(lines[first], [_reworded(lines[first], opened[1])])
+                lines[first] = lines[first]._replace(stands_for=(with_words(lines[first], opened[1]),))
             opened = None
         elif opening and inner:
             opened = index, inner
         if times and words and not line.stands_for:
             span = [sung for above in lines[first:index] for sung in above.stands_for or (above,)]
-            span.append(_reworded(line, words))
+            span.append(with_words(line, words))
             added += len(span) * (times - 1)
             check_size(lines=added)
             again = [sung._replace(start=None, end=None) for sung in span]
-            lines[index] = _standing_for(line, span[-1:] + again * (times - 1))
+            lines[index] = line._replace(stands_for=(span[-1], *again * (times - 1)))
     return added
 
 
@@ -70,16 +69,8 @@ def _search_end(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     return pattern.search(text, max(len(text) - _LONGEST_MARK, 0))
 
 
-def _standing_for(line: Line, sung: list[Line]) -> Line:
-    return line._replace(stands_for=tuple(sung))
-
-
-def _reworded(line: Line, words: str) -> Line:
-    return with_words(line, words)._replace(stands_for=())
-
-
 def with_words(line: Line, words: str) -> Line:
     """`line` cut down to `words`, with each chord still on its syllable."""
     shift = max(line.text.find(words), 0)
     chords = tuple([(min(max(at - shift, 0), len(words)), name) for at, name in line.chords])
-    return line._replace(text=words, chords=chords)
+    return line._replace(text=words, chords=chords, stands_for=())
