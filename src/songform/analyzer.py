@@ -16,8 +16,8 @@ from songform.text.cleaning import parse_lyrics
 from songform.text.language import identify_languages
 from songform.text.tokens import Tokens
 
-_BATCH_LINES = 3_000
-"""Lines that share the array work: enough to hide its fixed cost, few enough to stay in cache."""
+_BATCH = 64
+"""Songs that share the array work: enough to hide its fixed cost, few enough to stay in cache."""
 
 
 class Analyzer:
@@ -59,19 +59,16 @@ class Analyzer:
     ) -> Iterator[Song | InputError]:
         """Like `analyze_many`, but a bad song gives its error in place of a result, and the rest go on."""
         batch: list[Outline] = []
-        lines = 0
         for lyrics in songs:
             try:
                 batch.append(_prepare(lyrics, resegment, verbatim))
             except InputError as error:
                 yield from self._finish(batch)
                 yield error
-                batch, lines = [], 0
-                continue
-            lines += len(batch[-1].lines)
-            if lines >= _BATCH_LINES:
+                batch = []
+            if len(batch) == _BATCH:
                 yield from self._finish(batch)
-                batch, lines = [], 0
+                batch = []
         yield from self._finish(batch)
 
     def relabel(self, song: Song) -> Song:

@@ -1,0 +1,30 @@
+"""Which language a song is in."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import pycld2
+
+from songform.text.tokens import Tokens
+
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 16, 3_000
+_SHORT = 200
+"""Characters below which the detector answers only if it is told to guess."""
+_ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sr-ME": "sr", "un": None, "xxx": None}
+_NOT_WORDS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
+
+
+def identify_languages(tokens: Tokens) -> list[str | None]:
+    """Each song's main language as an ISO 639 code, or None where it is not recognised."""
+    return [_language(lines) for lines in tokens.songs]
+
+
+def _language(lines: Sequence[str]) -> str | None:
+    distinct = list(dict.fromkeys(lines))
+    sample = " ".join(distinct[:: len(distinct) // _SAMPLE_LINES or 1])[:_SAMPLE_CHARACTERS]
+    if not sample.isprintable():  # the detector refuses control characters
+        sample = _NOT_WORDS.sub(" ", sample)
+    sample = unicodedata.normalize("NFC", sample).lower()
+    code: str = pycld2.detect(sample, isPlainText=True, bestEffort=len(sample) < _SHORT)[2][0][1]
+    return None if code.startswith("xx-") else _ISO_CODES.get(code, code)
