@@ -9,7 +9,6 @@ FIRST_WORDS = frozenset(
     [root + flat + quality for root in "abcdefgh" for flat in ("", "b") for quality in ("", *_QUALITIES)]
     + ["n"]
 )
-"""The letters that a line of chords can start with, in lower case."""
 
 _NOTE = "[A-H][#b♯♭]?"
 _SUFFIX = "|".join([*_QUALITIES, "[M+°]", "[#b]?(?:1[13]|[245679])", r"\([#0-9a-z]{1,5}\)"])

@@ -3,7 +3,6 @@
 When in doubt, a line is sung. Whatever is taken out is listed in `Song.removed`.
 """
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -13,11 +12,8 @@ from songform.song import MAX_CHARACTERS, MAX_LINES, Line, Section, Song, check_
 from songform.text import chords, credits, debris, headers, repeats, spacing
 from songform.text.sheet import Sheet
 from songform.text.stanzas import sections_of
+from songform.text.suspects import suspects_among
 
-_FIRST_WORD = re.compile(r"\n['\"‘’“¿¡]?([^\W\d_]*)")
-_FIRST_WORDS = headers.FIRST_WORDS | chords.FIRST_WORDS | repeats.FIRST_WORDS | {""}
-_SIGN = re.compile(r"[0-9\[\]{:/|©℗×：（♪♫♬♩🎵🎶\u0300-\u0308][^\n]*")
-_CUES = debris.CUES + repeats.CUES
 _PARAGRAPH = 200
 
 
@@ -56,7 +52,7 @@ def _clean(typed: list[str], given: Sequence[Line] | None) -> Song:
 
     spacing.undo_double_spacing(sheet)
     debris.cut_page_top(sheet)
-    suspects = _suspects(sheet)
+    suspects = suspects_among(sheet.texts)
     _join_split_headers(sheet, suspects)
     for index in suspects:
         if (text := sheet.texts[index]) and not spacing.is_rule(text):
@@ -64,7 +60,8 @@ def _clean(typed: list[str], given: Sequence[Line] | None) -> Song:
             credits.cut_credit(sheet, index)
     credits.cut_edge_credits(sheet, len(typed), -1)
     first = credits.cut_edge_credits(sheet, -1, 1)
-    chords.cut_chords(sheet, suspects)
+    if suspects:
+        chords.cut_chords(sheet, suspects)
     if first is not None and not (first in suspects and headers.parse_header(sheet.texts[first] or "")):
         credits.cut_title(sheet, first)
 
@@ -76,24 +73,6 @@ def _clean(typed: list[str], given: Sequence[Line] | None) -> Song:
     song = Song(sections, metadata=sheet.metadata, removed=removed)
     _check(song, paragraph_allowed=False)
     return song
-
-
-def _suspects(sheet: Sheet) -> list[int]:
-    """The few lines that may be more than sung words, found by scans of the whole text.
-
-    Asking every step about every line would take several times as long.
-    """
-    whole = "\n".join(["", *[text or "" for text in sheet.texts]]).lower()
-    found = {index for index, word in enumerate(_FIRST_WORD.findall(whole)) if word in _FIRST_WORDS}
-    index, position = -1, 0
-    for sign in _SIGN.finditer(whole):
-        index += whole.count("\n", position, sign.start())
-        position = sign.start()
-        found.add(index)
-    for cue in _CUES:
-        if cue in whole:
-            found.update([index for index, text in enumerate(whole.split("\n"), -1) if cue in text])
-    return sorted([index for index in found if sheet.texts[index]])
 
 
 def _join_split_headers(sheet: Sheet, suspects: list[int]) -> None:
@@ -113,7 +92,7 @@ def _join_split_headers(sheet: Sheet, suspects: list[int]) -> None:
 def _lines(sheet: Sheet, given: Sequence[Line] | None) -> list[Line]:
     """A Line for each line of the sheet, with what is left of its text."""
     if given is None:
-        lines = [Line(text or "") for text in sheet.texts]
+        lines = list(map(Line, [text or "" for text in sheet.texts]))
     else:
         pairs = zip(given, sheet.texts, strict=True)
         lines = [line if text == line.text else repeats.with_words(line, text or "") for line, text in pairs]

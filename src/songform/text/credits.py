@@ -6,6 +6,9 @@ from typing import Any
 
 from songform.text.sheet import Sheet
 
+FIRST_WORDS = frozenset(["ccli", "copyright", "c"])
+CUES = (":", "：", "[", "©", "℗")
+
 _FIELDS = {
     "title": "title, song, song title, 歌名, 歌曲",
     "artist": "artist, singer, performed, sung, by, 歌手, 演唱",
@@ -26,9 +29,9 @@ _OTHER_ROLE = re.compile(
     r"\b(?:key|capo|tuning|tempo|bpm)$|编曲|編曲|制作|製作|监制|監製|混音|母带|母帶|录音|錄音|和声|和聲"
     "|吉他|贝斯|貝斯|弦乐|弦樂|出品|发行|發行|企划|企劃|편곡"
 )
-_CREDIT = re.compile(r"([^:：]{1,30}?)(?: by\b ?:?| ?[:：])\s*(\S.*)", re.IGNORECASE)
+_CREDIT = re.compile(r"([^:：]{1,30}?)(?: by\b ?:?| ?[:：])\s*(.*)", re.IGNORECASE)
 _CCLI = re.compile(r"ccli\b\D{0,20}(\d+)", re.IGNORECASE)
-_COPYRIGHT = re.compile(r"[©℗]|(?:copyright|\(c\))[ ©(c)]{0,6}\d{4}|copyright ©|.{0,100} lyrics ©", re.I)
+_COPYRIGHT = re.compile(r"[©℗]|(?:copyright|\(c\))[ ©(c)]{0,6}\d{4}|copyright ©", re.I)
 _TERMS = re.compile(r"for use solely with|all rights reserved\W*$|used by permission|public domain\W*$", re.I)
 _SMALL_WORD = re.compile(r"an?d?|at|by|d[ae]l?|el|for|f(?:ea)?t\.?|in|la|o[fn]|the|to|v[ao]n|with|y")
 _SHOUT = re.compile(
@@ -50,7 +53,7 @@ def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
         return False
     bracketed = text[:1] + text[-1:] == "[]"
     inner = text[1:-1] if bracketed or text[:1] + text[-1:] == "()" else text
-    credit = _CREDIT.fullmatch(inner)
+    credit = _CREDIT.fullmatch(inner) if ":" in inner or "：" in inner or " by" in inner.lower() else None
     role = credit[1].lower().replace("&", "and").strip() if credit else ""
     if ccli := _CCLI.match(inner):
         if "licen" not in ccli[0].lower():
@@ -60,7 +63,7 @@ def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
         if not (bracketed or not role.isascii() or (at_edge and _is_plain(credit))):
             return False
         _keep(sheet.metadata, _FIELD_OF.get(role, ""), credit[2])
-    elif _COPYRIGHT.match(inner):
+    elif _COPYRIGHT.match(inner) or " lyrics ©" in inner:
         sheet.metadata.setdefault("copyright", inner)
     elif not (at_edge and _TERMS.match(inner)):
         return False
@@ -75,10 +78,10 @@ def _is_plain(credit: re.Match[str]) -> bool:
 
 
 def _keep(metadata: dict[str, Any], field: str, value: str) -> None:
-    if field == "authors":
+    if field == "authors" and value:
         names = [name.strip() for name in re.split(r"[,/|;&、，]| and ", value)]
         metadata[field] = list(dict.fromkeys([*metadata.get(field, ()), *filter(None, names)]))
-    elif field:
+    elif field and value:
         metadata.setdefault(field, value)
 
 

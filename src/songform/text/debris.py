@@ -5,13 +5,16 @@ import re
 from songform.text.credits import is_name
 from songform.text.sheet import Sheet
 
-CUES = ("embed", "you might also like", "get tickets", "commercial use", "submit corrections")
-"""A line of debris has one of these, in lower case, or a digit or a sign."""
+FIRST_WORDS = frozenset(
+    ["submit", "music", "musica", "música", "musik", "musique", "applause", "laughter", "silence"]
+) | {"blank", "музыка", "音楽", "音乐", "음악"}
+CUES = ("embed", "also like", "commercial use", "$", ":", "[", *"♪♫♬♩🎵🎶")
 
 _PAGE_TOP = re.compile(r"\d{1,5} Contributors?|Translations(?! [a-z])")
 _PAGE_TITLE = re.compile(r" Lyrics(?![a-z\s,.!?;:])")
 _ADVERT = re.compile(
-    r"(?:See (?:(?!See ).){1,80}? Live)?Get tickets as low as \$[\d,]{1,7}|You might also like(?! ?[a-z,.])"
+    r"(?:See (?:(?!See ).){1,80}? Live)?Get tickets as low as \$[\d,]{1,7}(?:You might also like)?"
+    r"|You might also like(?! ?[a-z,.])"
 )
 # The number is a count of votes, glued to the last word. After a space, digits are sung.
 _EMBED = re.compile(r"(?:(?<![\d ])\d{1,3}(?:\.\d)?K?|(?<! ))Embed(?:Share URLCopyEmbedCopy)?$")

@@ -33,13 +33,13 @@ FIRST_WORDS = frozenset(
         "пред",
         "пост",
     ]
-) - {"i"}
-"""The letters that a header can start with, in lower case, unless it has a digit or a sign."""
+) - {"i", "one", "two", "three"}
+CUES = ("[", ":", "：")
 
 _LONGEST = 200
 _TIMES = re.compile(rf"(?:[(\[] ?)?(?:repeat )?(?:(?<!\w)|(?<=[^\W\d])(?=\d+x\b)){COUNT}(?!\w)", re.I)
 _BRACKETED = re.compile(r"[\[{【<]([^\[\]{}【】<>]*)[\]}】>]|[(（]((?:[^()（）]|\([^()]*\))*)[)）]")
-_DETAIL = re.compile(r"[:：(\[/,]|\s[-–—]|[-–—]\s")
+_DETAIL = re.compile(r"[:：(（\[/,]|\s[-–—]|[-–—]\s")
 _PREFIX = re.compile(r"\b(pr[eé]|post|p[oó]s|пред|пост)[- ]")
 _TO_THE_END = re.compile(r" (?:to|till?|until) (?:the )?end\b")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
@@ -82,11 +82,11 @@ class _Meaning(NamedTuple):
 def parse_header(line: str) -> Header | None:
     """The header that `line` is, or None if it is sung."""
     text = line.strip().lstrip("#*_=~-– ").rstrip("#*_=~ ")
-    if not text or len(text) > _LONGEST or count_of(text):
+    if len(text) > _LONGEST:
         return None
-    if bracketed := _BRACKETED.match(text):
-        return _bracketed_header(bracketed)
-    return _bare_header(text)
+    bracketed = _BRACKETED.match(text)
+    header = _bracketed_header(bracketed) if bracketed else _bare_header(text)
+    return None if header is None or count_of(text) else header
 
 
 def closing_header(line: str) -> tuple[str, Header] | None:
@@ -117,7 +117,8 @@ def _bracketed_header(match: re.Match[str]) -> Header | None:
     square = match[1] is not None
     inside, outside = (match[1] if square else match[2]).strip(), match.string[match.end() :]
     # Square brackets also hold guesses at what is sung, and round ones mostly hold backing vocals.
-    if inside.endswith("?") or inside.lower() in _UNHEARD or not (square or _starts_like_header(inside)):
+    guess = inside.lower() in _UNHEARD or (inside.endswith("?") and ":" not in inside)
+    if guess or not (square or _starts_like_header(inside)):
         return None
     name, times = _without_times(inside)
     rest, times_outside = _without_times(outside.lstrip("+ "))
@@ -146,7 +147,7 @@ def _bracketed_header(match: re.Match[str]) -> Header | None:
 def _bare_header(text: str) -> Header | None:
     if not _starts_like_header(text):
         return None
-    name, times = _without_times(text)
+    name, times = _without_times(re.sub(r"\((\d)\)$", r"\1", text) if text.endswith(")") else text)
     meaning, words = _meaning(name), ""
     if detail := _DETAIL.search(name):
         head, rest = name[: detail.start()].strip(), name[detail.end() :].strip("() ")
@@ -166,8 +167,8 @@ def _bare_header(text: str) -> Header | None:
 
 
 def _starts_like_header(text: str) -> bool:
-    first = _WORD.match(unicodedata.normalize("NFKC", text[:24]).lower())
-    return text in ("I:", "I.") or (first is not None and (first[0] in FIRST_WORDS or first[0].isdecimal()))
+    first = _WORD.match(unicodedata.normalize("NFC", text[:24]).lower())
+    return text == "I:" or (first is not None and (first[0] in FIRST_WORDS or first[0].isdecimal()))
 
 
 def _unless_sung(name: str, meaning: _Meaning, times: int, *, colon: bool, words: str = "") -> Header | None:
@@ -175,7 +176,7 @@ def _unless_sung(name: str, meaning: _Meaning, times: int, *, colon: bool, words
     said = meaning.words
     if meaning.part is None or not meaning.complete or len(set(said)) < len(said):
         return None
-    if name.endswith(("!", "?", ",", "..", "…")):
+    if name.endswith(("!", "?", ",", "..", "…")) and "fade" not in said:
         return None
     again = said[0] in AGAIN and len(said) > 1
     if not (again or meaning.label in ("verse", "chorus") or " the " not in name.lower()):
@@ -214,7 +215,7 @@ def _without_times(text: str) -> tuple[str, int]:
 
 def _meaning(name: str) -> _Meaning:
     """Understand a name up to its details: the "Final Chorus" of "Final Chorus: Ana"."""
-    head = _DETAIL.split(unicodedata.normalize("NFKC", name).lower(), maxsplit=1)[0]
+    head = _DETAIL.split(unicodedata.normalize("NFC", name).lower(), maxsplit=1)[0]
     head = _PREFIX.sub(lambda prefix: prefix[1].replace("é", "e").replace("ó", "o"), head)
     head = _TO_THE_END.sub("", head)
     words = _WORD.findall(head)

@@ -22,12 +22,12 @@ _NAMES = {
     "intro": "intro introduction introducción introdução introduzione wstęp интро вступление "
     "前奏 イントロ 인트로 전주",
     "verse": "verse vese verso vers stanza estrofa estrofe couplet strophe strofa strofă zwrotka säkeistö "
-    "куплет 主歌 aメロ 番 절 벌스",
-    "pre-chorus": _prefixed("pre") + "предприпев 导歌 導歌 预副歌 bメロ 프리코러스",
+    "куплет 主歌 aメロ ａメロ 番 절 벌스",
+    "pre-chorus": _prefixed("pre") + "предприпев 导歌 導歌 预副歌 bメロ ｂメロ 프리코러스",
     "chorus": _CHORUS + "ref припев приспів 副歌 サビ 大サビ ラスサビ 후렴 후렴구 코러스",
     "post-chorus": _prefixed("post") + _prefixed("pos") + "постприпев",
     "bridge": "bridge brigde puente ponte pont brücke brug most punte köprü бридж мост "
-    "桥段 橋段 cメロ ブリッジ 브릿지",
+    "桥段 橋段 cメロ ｃメロ ブリッジ 브릿지",
     "outro": "outro ending coda end final finale аутро концовка 尾奏 尾声 アウトロ 아웃트로",
     "interlude": _WORDLESS + "interlude interlúdio intermezzo zwischenspiel skit break интерлюдия",
     "": "tag misc vamp turnaround part parte partie channel drop build buildup breakdown spoken rap other",
@@ -68,7 +68,7 @@ AGAIN = _spellings("repeat repeats repeated repetir repete repite")
 QUALIFIERS = AGAIN | _spellings(
     "final last ending end instrumental spoken rap half short long double extended alt alternate último "
     "dernier guitar bass drum piano organ keyboard synth sax saxophone trumpet violin fiddle harmonica "
-    "banjo musical"
+    "banjo music musical"
 )
 """Words that say more about a part, as in "Final Chorus" or "Guitar Solo"."""
 

@@ -4,18 +4,22 @@ import re
 
 from songform.song import Line, check_size
 
-CUES = ("(bis", "(repeat", "(twice", " times)")
-"""A mark after a line has one of these, in lower case, or a digit or a sign."""
 FIRST_WORDS = frozenset(["repeat", "repeats", "repeated", "bis"])
+CUES = ("/", "|", "×", "[", "{", "（")
+# Each starts with one fixed character, which makes a search many times faster.
+PATTERNS = (
+    *[re.compile(rf"{x}(?: ?\d|(?<=\d{x})|(?<=\d {x}))") for x in "xх"],
+    re.compile(r"\( ?(?:bis|repeat|twice|\d|[a-z]{3,5} times)"),
+)
 
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8}
 _FIGURE = r"(?:[x×х] ?\d{1,9}|\d{1,9} ?[x×х](?:'s)?)"
-COUNT = rf"(?:{_FIGURE}|(?:\d{{1,9}}|{'|'.join(_NUMBERS)}) (?:times|veces|vezes|fois|раза?)|twice|bis)"
+COUNT = rf"(?:{_FIGURE}|\d{{1,9}} (?:times|veces|vezes|fois|раза?)|(?:{'|'.join(_NUMBERS)}) times|twice|bis)"
 """A pattern for how often something is sung, to be matched without regard to case."""
 
 _REPEAT = rf"repeats?(?:ed)?(?: {COUNT}| above| (?:to|and|until|till?) (?:fade|end)(?: ?out)?)?"
 _IN_BRACKETS = rf"[(\[{{（] ?(?:{COUNT}|{_REPEAT}):? ?[)\]}}）]"
-_ALONE = re.compile(rf"{_IN_BRACKETS}:?|{_FIGURE}:?|{_REPEAT}:?|bis", re.IGNORECASE)
+_ALONE = re.compile(rf"{_IN_BRACKETS}:?|{_FIGURE}:?|{_REPEAT}[:.]?|bis", re.IGNORECASE)
 # Without brackets a large number is sooner sung than meant, as in "love you x1000".
 _AFTER = re.compile(rf"(?:{_IN_BRACKETS}|(?<= )(?:[x×х]\d\d?|\d\d?[x×х])|(?<!\d)× ?\d\d?)\.?$", re.I)
 _OPENING = re.compile(r":/:|(?:/{1,2}|\|{1,2}):|/{2,4}")

@@ -76,7 +76,7 @@ def _place(sheet: Sheet, index: int, line: Line, stanzas: list[_Stanza]) -> None
     if is_rule(text):
         _start(stanzas).ruled = True
         sheet.drop(index, "marker")
-    elif (times := count_of(text)) and (not text.isalpha() or (stanza.fresh and not sheet.beside(index, 1))):
+    elif (times := count_of(text)) and not _is_sung_count(sheet, index):
         _count(line, times, stanzas, heads=bool(sheet.beside(index, 1)))
     elif (header := _header_at(sheet, index, fresh=stanza.fresh)) is None:
         if closing := closing_header(text):
@@ -93,6 +93,14 @@ def _place(sheet: Sheet, index: int, line: Line, stanzas: list[_Stanza]) -> None
             sheet.cut(index, header.words, "chords", keep="")
         elif header.words:
             stanza.add_suspect(with_words(line, header.words))
+
+
+def _is_sung_count(sheet: Sheet, index: int) -> bool:
+    """A bare "Repeat" is a mark only at a stanza's end, and not after a list such as "Eat, sleep, row"."""
+    if not (sheet.texts[index] or "").rstrip(".").isalpha():
+        return False
+    above, below = sheet.beside(index, -1), sheet.beside(index, 1)
+    return below[:1] not in ("", "[") or (bool(above) and (above.count(" ") < 4 or above.count(",") > 1))
 
 
 def _header_at(sheet: Sheet, index: int, *, fresh: bool) -> Header | None:

@@ -1,0 +1,90 @@
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from songform.song import LABELS, Line, Section, Song
+from songform.text.cleaning import parse_lyrics
+from songform.text.headers import header_of, label_of
+from songform.text.layout import format_lyrics
+
+NAMES = [
+    "Tag",
+    "Misc 1",
+    "Guitar Solo",
+    "Refrão",
+    "Hook",
+    "Verse 1: Ana",
+    "Chorus 2",
+    "Ana & Ben",
+    "Big finish",
+]
+TEXTS = ["Row me home", "Over The Foam", "(Ooh, yeah)", "Bridge over the bay", "Break", "[?] at dawn", "海へ"]
+
+lines = st.lists(st.sampled_from(TEXTS).map(Line), min_size=1, max_size=3).map(tuple)
+headers = st.one_of(
+    st.sampled_from([None, *LABELS]).map(lambda label: (label, None)),
+    st.sampled_from(NAMES).map(lambda name: (label_of(name), name)),
+)
+
+
+@st.composite
+def songs(draw):
+    sections = []
+    for _ in range(draw(st.integers(2, 7))):
+        times = draw(st.sampled_from([1, 1, 1, 2]))
+        if len(sections) > 1 and draw(st.integers(0, 3)) == 0:
+            index = draw(st.integers(0, len(sections) - 1))
+            sections.append(replace(sections[index], lines=(), repeats=index, times=times))
+        else:
+            label, name = draw(headers)
+            own = draw(lines.filter(lambda drawn: drawn != (Line("Break"),)))
+            sections.append(Section(own, label, name, times=times))
+    return Song(tuple(sections), metadata=draw(st.sampled_from([{}, {"title": "Row", "artist": "Ana"}])))
+
+
+def outline(song):
+    return [(section.label, section.name, section.text) for section in song.written_out().sections]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(songs())
+def test_text_reads_back(song):
+    back = parse_lyrics(format_lyrics(song))
+    assert outline(back) == outline(song)
+    assert back.metadata == song.metadata
+
+
+def test_marks_are_kept():
+    text = "[Verse 1]\nSalt and rope (x2)\n\n[Chorus x2]\nRow me home\n\n[Guitar Solo]\n\n[Chorus]\n"
+    assert format_lyrics(parse_lyrics(text)) == text
+
+
+def test_a_repeat_that_would_be_misread_is_written_out():
+    first, second = Section((Line("row"),), "chorus"), Section((Line("home"),), "chorus")
+    song = Song((first, second, Section((), "chorus", repeats=0)))
+    assert format_lyrics(song) == "[Chorus]\nrow\n\n[Chorus]\nhome\n\n[Chorus]\nrow\n"
+
+
+def test_a_name_wins_over_a_predicted_label():
+    song = Song((Section((Line("row"), Line("home")), "outro", "Tag"),))
+    assert format_lyrics(song) == "[Tag]\nrow\nhome\n"
+
+
+def test_a_name_cannot_break_out_of_its_brackets():
+    song = Song((Section((Line("row"), Line("home")), name="Odd]\n[name"),))
+    assert [header_of(section) for section in parse_lyrics(format_lyrics(song)).sections] == ["Odd) (name"]
+
+
+def test_metadata_reads_back():
+    metadata = {
+        "title": "Stand by the oars: a shanty",
+        "artist": "the gulls",
+        "authors": ["Ana Reed", "Ben Ash"],
+        "copyright": "© 2020 Oar Music",
+        "ccli": "1234567",
+        "key": "G",
+    }
+    song = Song((Section((Line("row"), Line("home"))),), metadata=metadata)
+    back = parse_lyrics(format_lyrics(song))
+    assert (back.sections, back.metadata) == (song.sections, metadata)
