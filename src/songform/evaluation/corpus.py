@@ -1,18 +1,36 @@
 """Corpora: songs whose sections and genres are known.
 
 A row has `lyrics` and may have `id`, `artist`, `title`, `language` and `genres` (main one first).
-In `lyrics` a blank line ends a stanza, and a first line such as "[Chorus]" gives its label.
+In `lyrics` a blank line ends a stanza, and a first line such as "[Chorus]" gives its label. A song
+in just that layout is taken line for line. One with other headers is read as `analyze` reads it.
 """
 
-import lzma
 import os
-from dataclasses import dataclass
-from itertools import accumulate
-from pathlib import Path
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
+from typing import Any
 
-import orjson
+from songform.errors import InputError
+from songform.formats import read_rows
+from songform.formats.columns import metadata_of
+from songform.genre.parents import parent_genres
+from songform.song import LABELS, Line, Section, Song, check_size
+from songform.text.cleaning import parse_lyrics
+from songform.text.headers import parse_header
+from songform.text.language import identify_languages
+from songform.text.tokens import Tokens
 
-from songform.song import LABELS, Line, Section, Song
+_Stanza = tuple[str | None, tuple[str, ...]]
+
+_OWN_HEADERS = {f"[{label}]": label for label in LABELS}
+_BRACKETED = re.compile(r"\[[^\[\]]*\]")
+_PLAIN_HEADER = re.compile(
+    r"[({*]*(?:verse|chorus|refrain|hook) ?\d?[)}*:.]*|(?:coro|estribillo|refrão|припев|куплет) ?\d?:", re.I
+)
+"""Marks a song that is headed in the style of "Chorus:". Rarer names are as often a typist's stray notes."""
+_LANGUAGE_BATCH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,31 +54,145 @@ class Example:
         """The 0-based lines at which a stanza starts, the first stanza aside."""
         return list(accumulate(map(len, self.stanzas[:-1])))
 
+    @property
+    def artist_key(self) -> str:
+        """The artist without case, spaces and punctuation, so that two spellings meet; "" if unknown."""
+        return re.sub(r"[\W_]", "", self.artist.lower()) or self.artist
+
     def flat(self) -> Song:
         """The song without its answers, ready to be analysed."""
         return Song((Section(tuple(map(Line, self.lines))),), id=self.id)
 
+    def divided(self) -> Song:
+        """The song with its stanza breaks, but without its labels."""
+        return Song(tuple([Section(tuple(map(Line, stanza))) for stanza in self.stanzas]), id=self.id)
 
-def read_corpus(path: str | os.PathLike[str]) -> list[Example]:
-    """Read every song of a corpus file."""
-    examples = []
-    with (lzma.open if str(path).endswith(".xz") else open)(Path(path), "rb") as file:
-        for number, text in enumerate(file):
-            row = orjson.loads(text)
-            stanzas, labels = [], []
-            for stanza in row["lyrics"].split("\n\n"):
-                lines = stanza.split("\n")
-                label = lines[0][1:-1].lower() if lines[0][:1] == "[" else None
-                labels.append(label if label in LABELS else None)
-                stanzas.append(tuple(lines[label in LABELS :]))
-            examples.append(
-                Example(
-                    str(row.get("id", number)),
-                    tuple(stanzas),
-                    tuple(labels),
-                    tuple(row.get("genres") or ()),
-                    row.get("language"),
-                    row.get("artist") or "",
-                )
-            )
+    def bare(self) -> "Example":
+        """The song as a speech recogniser gives it: in lower case, with no punctuation but apostrophes."""
+        return replace(self, stanzas=tuple([tuple(map(_bare_line, stanza)) for stanza in self.stanzas]))
+
+
+def read_corpus(
+    path: str | os.PathLike[str],
+    *,
+    parents: bool = False,
+    on_skip: Callable[[InputError], None] | None = None,
+) -> list[Example]:
+    """Read every song of a table: JSON Lines, JSON, CSV, TSV or Parquet, plain or compressed.
+
+    Args:
+        parents: Map each song's `genres`, which may then be any tags, to the nine parent genres.
+        on_skip: Called with the error of each song that is empty or over-long, which is then left
+            out. Without it, that error is raised.
+    """
+    examples, name = [], os.fspath(path)
+    for number, row in read_rows(path):
+        if not examples and "lyrics" not in row:
+            found = ", ".join(repr(column[:30]) for column in list(row)[:12])
+            raise InputError(f"{name}: no field is called 'lyrics' (found {found}): give the words that name")
+        try:
+            examples.append(_example(row, number, parents=parents))
+        except InputError as error:
+            problem = type(error)(f"{name}: row {number}: {error}")
+            if on_skip is None:
+                raise problem from error
+            on_skip(problem)
+    if not examples:
+        raise InputError(f"{name}: the corpus has no songs: give a table with one song a row, in 'lyrics'")
+    return _with_languages(examples)
+
+
+def corpus_row(song: Song) -> dict[str, Any]:
+    """`song` as a row of a corpus, with its repeat marks written out."""
+    stanzas = [
+        f"[{section.label.title()}]\n{section.text}" if section.label else section.text
+        for section in song.written_out().sections
+        if section.lines
+    ]
+    row = {
+        "id": song.id,
+        "artist": song.metadata.get("artist"),
+        "title": song.metadata.get("title"),
+        "language": song.language,
+        "genres": list(song.genres),
+        "lyrics": "\n\n".join(stanzas),
+    }
+    return {name: value for name, value in row.items() if value is not None}
+
+
+def _example(row: Mapping[str, Any], number: int, *, parents: bool) -> Example:
+    labels, stanzas = zip(*_stanzas(_lyrics(row.get("lyrics"))), strict=True)
+    genres = _genres(row.get("genres", row.get("genre")))
+    return Example(
+        id=str(number if row.get("id") in (None, "") else row["id"]),
+        stanzas=stanzas,
+        labels=labels,
+        genres=tuple(parent_genres(genres) if parents else genres),
+        language=_language(row.get("language")),
+        artist=metadata_of(row).get("artist", ""),
+    )
+
+
+def _lyrics(cell: Any) -> str:
+    if isinstance(cell, list) and all(isinstance(line, str) for line in cell):
+        cell = "\n".join(cell)
+    if not isinstance(cell, str) or not cell.strip():
+        raise InputError("'lyrics' holds no text")
+    check_size(characters=len(cell))
+    text = cell.strip().replace("\r\n", "\n").replace("\r", "\n")
+    return text if "\n" in text else text.replace("\\r\\n", "\n").replace("\\n", "\n")
+
+
+def _stanzas(text: str) -> list[_Stanza]:
+    stanzas: list[_Stanza] = []
+    for filled, group in groupby(map(str.strip, text.split("\n")), key=bool):
+        if filled:
+            lines = tuple(group)
+            label = _OWN_HEADERS.get(lines[0].lower())
+            stanzas.append((label, lines[1:] if label else lines))
+    if _has_other_headers(stanzas):
+        sections = parse_lyrics(text).written_out().sections
+        stanzas = [(each.label, tuple(map(str, each.lines))) for each in sections if each.lines]
+    if not stanzas:
+        raise InputError("'lyrics' holds no sung lines")
+    check_size(lines=sum([len(lines) for _, lines in stanzas]))
+    return stanzas
+
+
+def _has_other_headers(stanzas: Sequence[_Stanza]) -> bool:
+    for _, lines in stanzas:
+        bracketed = [line for line in lines if line[0] == "[" and _BRACKETED.fullmatch(line)]
+        if not lines or any(map(parse_header, bracketed)):
+            return True
+    if any(label for label, _ in stanzas):
+        return False
+    return any(_PLAIN_HEADER.fullmatch(line) for _, lines in stanzas for line in lines)
+
+
+def _genres(cell: Any) -> list[str]:
+    if isinstance(cell, str):  # "rock; pop", or a list as a data frame prints it
+        cell = [name.strip(" []'\"") for name in re.split("[,;|]", cell)]
+    names = [" ".join(str(name).lower().split()) for name in (cell if isinstance(cell, list) else [cell])]
+    return [name for name in dict.fromkeys(names) if name not in ("", "none", "null", "nan")]
+
+
+def _language(cell: Any) -> str | None:
+    """A tag such as "en" or "hi-Latn", without its region. "English" would match no detected language."""
+    tag = re.fullmatch(r"([a-z]{2,3})(-[a-z]{4})?(?:[-_]\w+)?", str(cell or "").strip().lower())
+    return tag[1] + (tag[2] or "").title() if tag else None
+
+
+def _with_languages(examples: list[Example]) -> list[Example]:
+    # Three letters are right for a language without a shorter code, but not for all, as in "eng" and "spa".
+    trusted = any(len(example.language or "") == 2 for example in examples)
+    unknown = [index for index, example in enumerate(examples) if not (trusted and example.language)]
+    for start in range(0, len(unknown), _LANGUAGE_BATCH):
+        batch = unknown[start : start + _LANGUAGE_BATCH]
+        languages = identify_languages(Tokens([examples[index].lines for index in batch]))
+        for index, language in zip(batch, languages, strict=True):
+            examples[index] = replace(examples[index], language=language)
     return examples
+
+
+def _bare_line(line: str) -> str:
+    return " ".join(re.findall(r"[\w'’]+", line.lower())) or line

@@ -1,0 +1,101 @@
+"""`songform train`: train or fine-tune a model on a corpus."""
+
+from pathlib import Path
+
+import click
+
+from songform.cli import corpora, options
+from songform.cli.progress import progress_bar
+
+
+def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} has no value: write NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+@click.command("train", short_help="Train or fine-tune a model on your own songs.")
+@click.argument("kind", type=click.Choice(["structure", "genre"]))
+@click.argument("corpus", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="The model's folder.",
+)
+@click.option(
+    "--dev",
+    metavar="CORPUS",
+    type=click.Path(path_type=Path),
+    help="The songs on which choices are made. By default, a tenth of CORPUS, by artists held out.",
+)
+@click.option("--recipe", metavar="NAME", help="What to train, such as bijwadia-pooling.  [default: default]")
+@click.option("--init", metavar="NAME|DIR", help='A model to fine-tune; "default" for the shipped one.')
+@click.option(
+    "--epochs", type=click.IntRange(min=1), help="Passes over the songs. Each recipe has a default."
+)
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="Change one of the recipe's own settings.",
+)
+@click.option("--about", default="", metavar="TEXT", help="Where the songs came from, for the model's card.")
+@corpora.parent_genres
+@options.seed
+@options.force
+def command(
+    kind: str,
+    corpus: Path,
+    output: Path,
+    dev: Path | None,
+    recipe: str | None,
+    init: str | None,
+    epochs: int | None,
+    settings: dict[str, str],
+    about: str,
+    parents: bool,
+    seed: int,
+    force: bool,
+) -> None:
+    """Train a structure or a genre model on CORPUS, and show its scores on the dev songs.
+
+    CORPUS is a table (JSON Lines, CSV, Parquet) with a song a row. In `lyrics`, a blank line ends a
+    stanza and a header such as [Chorus] labels it; `genres` and `artist` are optional. After an
+    interruption, the same command goes on from its last checkpoint.
+
+    \b
+    Examples:
+      songform train genre songs.jsonl -o my-genres
+      songform train structure hymns.csv --init default -o my-hymns
+    """
+    from songform.evaluation.tables import score_tables
+    from songform.files import refuse_existing
+    from songform.models import MANIFEST
+    from songform.training import train
+
+    refuse_existing(output / MANIFEST, force=force)  # before the wait for a large corpus
+    songs = corpora.read(corpus, parents=parents)
+    held_out = corpora.read(dev, parents=parents) if dev else None
+    with progress_bar() as progress:
+        model = train(
+            kind,
+            songs,
+            output,
+            dev=held_out,
+            recipe=recipe,
+            init=init,
+            options=settings,
+            epochs=epochs,
+            seed=seed,
+            about=about,
+            force=force,
+            progress=progress,
+        )
+    corpora.show(score_tables(model.manifest.scores))
+    click.echo(f"Wrote {output}. Use it with: songform analyze SONG --model {output}", err=True)
