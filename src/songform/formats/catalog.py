@@ -23,8 +23,6 @@ class Format(NamedTuple):
     writes: bool = True
     many: bool = False
     """Whether it is written as a table, with any number of songs in one file."""
-    signature: str | None = None
-    """A pattern that matches at the start of such a file, and of no other."""
 
     @property
     def module(self) -> ModuleType:
@@ -32,72 +30,56 @@ class Format(NamedTuple):
 
 
 _TEXT, _JSON, _XML = "text/plain", "application/json", "application/xml"
-_TXT = (".txt",)
-_LINES = r"(?:.*\n){0,40}?"
-_PROLOG = r"(?=<)(?s:.{0,2000}?)"
-_CELL = r"""(?=(?:.*[,;\t])? ?"?(?i:{})"? ?(?:[,;\t]|\n))"""
 
-# Signatures are tried in this order.
 FORMATS = {
     format.name: format
     for format in (
         Format("text", (".txt", ".text"), _TEXT),
-        Format(
-            "jsonl", (".jsonl", ".ndjson"), "application/jsonl", many=True, signature=r'\{ *".*\} *\n\s*\S'
-        ),
-        Format("json", (".json",), _JSON, signature=r'(?:\[\s*)?\{\s*"'),
-        Format("parquet", (".parquet",), "application/vnd.apache.parquet", many=True, signature=r"PAR1\x15"),
-        Format(
-            "audio",
-            (".mp3", ".flac", ".m4a", ".ogg", ".oga", ".opus"),
-            "application/octet-stream",
-            writes=False,
-            signature=r"ID3[\x02-\x04]|fLaC\x80?\x22|OggS\x02|[\x10-\x28]ftyp",
-        ),
-        Format("vtt", (".vtt",), "text/vtt", signature=r"WEBVTT\b"),
-        Format("srt", (".srt",), "application/x-subrip", signature=r"(?:\d+ *\n)?\d+:\d\d:\d\d[,.]\d+ *-->"),
-        Format("ass", (".ass", ".ssa"), "text/x-ssa", writes=False, signature=r"\[Script Info\]"),
-        Format(
-            "ttml",
-            (".ttml", ".dfxp"),
-            "application/ttml+xml",
-            writes=False,
-            signature=_PROLOG + r"<(?:\w+:)?tt[\s>]",
-        ),
-        Format(
-            "openlyrics", (".xml",), _XML, signature=_PROLOG + r"<(?:\w+:)?song\s[^>]{0,500}openlyrics\.info"
-        ),
-        Format("opensong", (), _XML, writes=False, signature=_PROLOG + r"<song[\s>]"),
-        Format("ultrastar", (), _TEXT, writes=False, signature=rf"(?=#\w+:){_LINES}#(?i:BPM):"),
-        Format(
-            "lrc",
-            (".lrc", ".elrc"),
-            _TEXT,
-            signature=r"(?:[\[#].*\n\s*+){0,40}?(?:.*\n\s*+){0,2}?\[\d+:\d\d[\].:,]",
-        ),
-        Format(
-            "csv",
-            (".csv",),
-            "text/csv",
-            many=True,
-            signature=r"(?:.*\n){0,3}?" + _CELL.format("lyrics?|text") + _CELL.format("id|title|artist|song"),
-        ),
-        Format("tsv", (".tsv", ".tab"), "text/tab-separated-values", many=True),
-        Format(
-            "chordpro",
-            (".cho", ".chordpro", ".chopro", ".crd", ".pro", ".onsong"),
-            _TEXT,
-            signature=_LINES + r" *\{(?i:(?:t|title|artist) *:|start_of_|so[cvb]\b)",
-        ),
+        Format("json", (".json",), _JSON),
+        Format("jsonl", (".jsonl", ".ndjson"), "application/jsonl", many=True),
+        Format("csv", (".csv",), "text/csv", many=True),
+        Format("tsv", (".tsv",), "text/tab-separated-values", many=True),
+        Format("parquet", (".parquet",), "application/vnd.apache.parquet", many=True),
+        Format("lrc", (".lrc", ".elrc"), _TEXT),
+        Format("srt", (".srt",), "application/x-subrip"),
+        Format("vtt", (".vtt",), "text/vtt"),
+        Format("ass", (".ass", ".ssa"), "text/x-ssa", writes=False),
+        Format("ttml", (".ttml", ".dfxp"), "application/ttml+xml", writes=False),
         Format("whisper", (), _JSON, writes=False),
+        Format("ultrastar", (), _TEXT, writes=False),
+        Format("chordpro", (".cho", ".chordpro", ".chopro", ".crd", ".pro", ".onsong"), _TEXT),
+        Format("openlyrics", (".xml",), _XML),
+        Format("opensong", (), _XML, writes=False),
+        Format("audio", (".mp3", ".flac", ".m4a", ".ogg", ".oga", ".opus"), "audio/*", writes=False),
         Format("jams", (".jams",), _JSON, reads=False),
-        Format("ace-step", _TXT, _TEXT, reads=False),
-        Format("yue", _TXT, _TEXT, reads=False),
-        Format("songgeneration", _TXT, _TEXT, reads=False),
-        Format("diffrhythm", _TXT, _TEXT, reads=False),
+        Format("ace-step", (".txt",), _TEXT, reads=False),
+        Format("yue", (".txt",), _TEXT, reads=False),
+        Format("songgeneration", (".txt",), _TEXT, reads=False),
+        Format("diffrhythm", (".txt",), _TEXT, reads=False),
     )
 }
 
+_LINES = r"(?:.*+\n){0,40}?"
+_PROLOG = r"(?=<)(?s:.{0,2000}?)"
+_CELL = r"""(?=(?:.{0,2000}[,;\t])? ?"?(?i:%s)"? ?[,;\t\n])"""
+
+# What each format's files start with, in the order to try. Text is what fits none.
+_SIGNATURES = {
+    "jsonl": r'\{ *".*\} *\n\s*\S',
+    "json": r'(?:\[\s*)?\{\s*"',
+    "parquet": r"PAR1\x15",
+    "audio": r"ID3[\x02-\x04]|fLaC\x80?\x22|OggS\x02|[\x10-\x28]?ftyp(?:M4A|mp4|iso)",
+    "vtt": r"WEBVTT\b",
+    "srt": r"(?:\d++ *\n)?\d++:\d\d:\d\d[,.]\d+ *-->",
+    "ass": r"\[Script Info\]",
+    "ttml": _PROLOG + r"<(?:\w++:)?tt[\s>]",
+    "openlyrics": _PROLOG + r"<(?:\w++:)?song\s[^>]{0,500}openlyrics\.info",
+    "opensong": rf"<\?xml|{_PROLOG}<song[\s>]",
+    "ultrastar": rf"(?=#\w++:){_LINES}#(?i:BPM):",
+    "csv": r"(?:.*+\n){0,3}?" + _CELL % "lyrics?|text" + _CELL % "id|title|artist|song",
+    "lrc": r"(?:(?:#|\[(?!\d)).*+\n\s*+){0,40}+(?:.*+\n\s*+){0,2}?\[\d++:\d\d[\].:,]",
+    "chordpro": _LINES + r" *+\{(?i:(?:t|title|artist) *+:|start_of_|so[cvb]\b)",
+}
 # Several formats go by these, so the content has the last word.
 _LOOSE_EXTENSIONS = (".txt", ".xml", ".json")
 
@@ -131,11 +113,10 @@ def recognise(head: str | bytes, name: str = "") -> Format | None:
         return named
     # Signatures are ASCII, which shows through in any encoding once the zero bytes are gone.
     text = head.replace(b"\0", b"").decode("latin-1") if isinstance(head, bytes) else head
-    text = text.lstrip("\ufeff\xef\xbb\xbf\xfe\xff\r\n\t").replace("\r\n", "\n").replace("\r", "\n")
-    for start in dict.fromkeys([text, text.lstrip()]):
-        for format in FORMATS.values():
-            if format.signature and re.match(format.signature, start):
-                return format
+    text = text.lstrip("\ufeff\xef\xbb\xbf\xfe\xff \t\r\n").replace("\r\n", "\n").replace("\r", "\n")
+    for format, signature in _SIGNATURES.items():
+        if re.match(signature, text):
+            return FORMATS[format]
     return named if named and named.reads else None
 
 

@@ -38,8 +38,7 @@ def format_row(cells: Iterable[Any], *, separator: str = ",") -> str:
 def rows(stream: IO[bytes], check: HeaderCheck) -> Rows:
     # The limit is the process's, and its default is less than a long song.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_SONG_BYTES))
-    encoding = encoding_of(head_of(stream))
-    with text_stream(stream, encoding, newline="") as text:
+    with text_stream(stream, _encoding(head_of(stream)), newline="") as text:
         lines = _bounded_lines(text)
         top = list(islice(lines, _MAX_TITLE_ROWS + 1))
         above, separator, header = _find_header(top, check)
@@ -57,7 +56,15 @@ def rows(stream: IO[bytes], check: HeaderCheck) -> Rows:
                 continue
             # The header comes again where two exports were joined.
             if any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != header:
-                yield number, _row(header, cells, encoding)
+                yield number, _row(header, cells)
+
+
+def _encoding(head: bytes) -> str:
+    """One row with bad bytes must not make the whole of a UTF-8 table look like another encoding."""
+    text = head.decode("utf-8", "replace")
+    bad = text.count("\ufffd")
+    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    return "utf-8-sig" if good > bad else encoding_of(head)
 
 
 def _bounded_lines(text: IO[str]) -> Iterator[str]:
@@ -87,13 +94,13 @@ def _find_header(top: list[str], check: HeaderCheck) -> tuple[int, str, list[str
     return number, separator, header
 
 
-def _row(header: list[str], cells: list[str], encoding: str) -> dict[str, Any] | InputError:
+def _row(header: list[str], cells: list[str]) -> dict[str, Any] | InputError:
     if any(cell.strip() for cell in cells[len(header) :]):
         return InputError(
             f"{len(cells)} cells under {len(header)} column names: put quotes around the lyrics"
         )
     if any(not cell.isascii() and _BAD_BYTE.search(cell) for cell in cells):
-        return InputError(f"this row is not {encoding}, as the start of the file is: save it all as UTF-8")
+        return InputError("this row is not in the encoding of the others: save the file as UTF-8")
     cells += [""] * (len(header) - len(cells))
     return {
         name: cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

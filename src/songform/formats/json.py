@@ -43,7 +43,7 @@ def to_dict(song: Song) -> dict[str, Any]:
 
 
 def _section_to_dict(section: Section) -> dict[str, Any]:
-    fields = {
+    fields: dict[str, Any] = {
         "label": section.label,
         "name": section.name,
         "number": section.number,
@@ -114,7 +114,7 @@ def _section_from_dict(fields: dict[str, Any], index: int) -> Section:
     for wrong, rule in (
         (len(details) != len(texts), "'line_details' must have one entry for each of 'lines'"),
         (
-            any(not text.strip() or "\n" in text for text in texts),
+            any(not text.strip() or text.splitlines() != [text] for text in texts),
             "each of 'lines' must be one line of words",
         ),
         (label not in (None, *LABELS), f"'label' must be one of {', '.join(LABELS)}; others go in 'name'"),

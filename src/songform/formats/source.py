@@ -59,10 +59,11 @@ def encoding_of(data: bytes) -> str:
     """The encoding of a text that starts with `data`."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=max(len(data), 1), compat_names=False)
+    found = chardet.detect(data, max_bytes=max(len(data), 1), compat_names=False, prefer_superset=True)
     if found["encoding"] is None:
         raise InputError(f"this is not text ({found['mime_type']}): save it as plain text or as CSV")
-    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+    # A table that starts in plain ASCII most often goes on in UTF-8.
+    return "utf-8" if found["encoding"] == "cp1252" and data.isascii() else found["encoding"]
 
 
 def decode(data: str | bytes) -> str:

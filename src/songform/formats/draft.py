@@ -1,0 +1,109 @@
+"""What a reader has found in a file so far, and how that becomes a Song."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from songform.errors import InputError
+from songform.song import MAX_LINES, Line, Removed, Section, Song, check_size
+from songform.text.cleaning import clean_lines
+from songform.text.headers import header_of
+from songform.text.spacing import RULE
+
+_ROUND_BRACKETS = str.maketrans("[]{}<>【】", "()()()()")
+_BREAK = Line("")
+_STAND_IN = "\0"
+"""In the place of a language, it marks a line that stands in for a settled section."""
+
+
+@dataclass(slots=True)
+class Draft:
+    """Lines that still need cleaning, among sections that the file's own markup has settled."""
+
+    verbatim: bool = False
+    metadata: dict[str, Any] = field(default_factory=dict)
+    removed: list[Removed] = field(default_factory=list)
+    _lines: list[Line] = field(default_factory=list)
+    _numbers: list[int] = field(default_factory=list)
+    _settled: list[Section] = field(default_factory=list)
+
+    def add(self, number: int, line: Line) -> None:
+        """Add a line, found at line `number` of the file. An empty one is a stanza break."""
+        self._lines.append(line)
+        self._numbers.append(number)
+        check_size(lines=len(self._lines) // 8)
+
+    def header(self, number: int, name: str) -> None:
+        """Start a section that the file calls `name`."""
+        self.add(number, _BREAK)
+        if not self.verbatim:
+            self.add(number, Line(f"[{name.translate(_ROUND_BRACKETS)}]"))
+
+    def settle(self, number: int, section: Section) -> None:
+        """Add a section that is to stay as it is.
+
+        Cleaning sees its label over a stand-in line, so that a bare "Chorus" further down can repeat it.
+        """
+        fence = _BREAK if self.verbatim else Line(RULE)
+        self.add(0, fence)
+        if not self.verbatim:
+            self.add(0, Line(f"[{section.label or 'Part'} {section.number or ''}]"))
+        self.add(number, Line("la", translations=((_STAND_IN, str(len(self._settled))),)))
+        self.add(0, fence)
+        self._settled.append(section)
+
+    def note(self, name: str, value: str | None) -> None:
+        """Keep a piece of metadata. The first value stands, but authors add up."""
+        if not (value := one_line(value or "")):
+            return
+        if name != "authors":
+            self.metadata.setdefault(name, value)
+        elif len(known := self.metadata.get(name, [])) < MAX_LINES:
+            names = filter(None, map(str.strip, value.split(";")))
+            self.metadata[name] = list(dict.fromkeys([*known, *names]))
+
+    def remove(self, number: int, text: str, reason: str) -> None:
+        """Report text that is left out."""
+        if text := text.strip():
+            self.removed.append(Removed(number, text, reason))
+
+    def song(self) -> Song:
+        """Clean the lines, and put the settled sections in their places."""
+        cleaned = clean_lines(self._lines, verbatim=self.verbatim)
+        self.removed += [
+            piece._replace(line=number)
+            for piece in cleaned.removed
+            if (number := self._numbers[piece.line - 1])
+        ]
+        self.metadata = {**cleaned.metadata, **self.metadata}
+        return self.song_of(list(map(self._restored, cleaned.sections)))
+
+    def _restored(self, section: Section) -> Section:
+        marks = dict(section.lines[0].translations) if section.lines else {}
+        if _STAND_IN not in marks:
+            return section
+        settled = self._settled[int(marks[_STAND_IN])]
+        return replace(settled, times=max(settled.times, section.times))
+
+    def song_of(self, sections: list[Section]) -> Song:
+        """The song of these sections, with the metadata and the removals that were noted."""
+        removed = tuple(sorted(dict.fromkeys(self.removed), key=lambda piece: piece.line))
+        song = Song(tuple(sections), metadata=self.metadata, removed=removed)
+        check_size(lines=len(sections))
+        if not song.written_out().lines:
+            raise InputError("nothing is sung here (the file has no words): give one with lyrics")
+        return song
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def fact(song: Song, name: str) -> str:
+    """A piece of a song's metadata as one line of text; "" if it has none."""
+    value = song.metadata.get(name) or ""
+    return one_line("; ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
+
+
+def title_of(section: Section) -> str:
+    """A section's header with its repeat count, such as "Chorus x2"."""
+    return one_line(f"{header_of(section)} x{section.times}" if section.times > 1 else header_of(section))

@@ -1,0 +1,125 @@
+"""Transcripts in JSON from Whisper and its ports. A segment often holds several sung lines."""
+
+import re
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+from typing import Any
+
+from songform.errors import InputError
+from songform.formats import json
+from songform.formats.draft import Draft, one_line
+from songform.song import Line, Song, check_size
+
+_LONG = 44
+"""A segment of more columns than this is cut where there is a clear sign of a new line."""
+_TOO_LONG = 70
+"""A piece that still has more than this is cut at commas, and then at any short pause."""
+_SHORTEST = 8
+_PAUSE, _SHORT_PAUSE = 0.5, 0.15
+
+_SENTENCE = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)[.!?…]\s|[。！？]\s?")
+_CLAUSE = re.compile(r"[,;:]\s|[、，；]\s?|(?<=[\u3040-\u9fff])\s")
+# Whisper starts a sung line with a capital, even where it sets no full stop.
+_WORD_PAIR = re.compile(r"(?<!\S)(\S++)\s(?=(\S++))")
+_BEFORE_A_NAME = re.compile("an?|the|[io]n|at|to|of|from|for|with|and|my|your|dear|old")
+# What Whisper makes of silence, having learnt from the subtitles of videos.
+_PHANTOM = re.compile(
+    r"(?i)thank(?:s| you) for watching\W*|.{0,60}\bAmara\.org\b.{0,20}|ご視聴ありがとうございました\W*"
+)
+
+
+def parse(text: str, *, verbatim: bool = False) -> Song:
+    document = json.load(text)
+    return from_dict(document if isinstance(document, dict) else {"segments": document}, verbatim=verbatim)
+
+
+def from_dict(document: dict[str, Any], *, verbatim: bool = False) -> Song:
+    # openai-whisper and WhisperX, then Transformers, then whisper.cpp.
+    segments = document.get("segments") or document.get("chunks") or document.get("transcription")
+    segments = segments or [{"text": document.get("text") or "", "words": document.get("words")}]
+    if not isinstance(segments, list):
+        raise InputError("'segments' must be a list")
+    check_size(lines=len(segments) // 4)
+    draft = Draft(verbatim=verbatim)
+    language = document.get("language")
+    draft.note("language", language if isinstance(language, str) else None)
+    for number, segment in enumerate(segments, 1):
+        if not isinstance(segment, dict) or not isinstance(segment.get("text"), str):
+            raise InputError(f"segment {number} has no 'text'")
+        text = one_line(segment["text"])
+        check_size(characters=len(text))
+        if not verbatim and _PHANTOM.fullmatch(text):
+            draft.remove(number, text, "debris")
+            continue
+        start, end = _times(segment)
+        words = _timed_words(text, segment.get("words"))
+        # German gives every noun a capital.
+        cuts = [0, len(text)] if verbatim else _cuts(text, words, capitals=language not in ("de", "german"))
+        offsets = [offset for offset, _, _ in words]
+        for first, last in pairwise(cuts):
+            own = words[bisect_left(offsets, first) : bisect_left(offsets, last)]
+            if piece := text[first:last].strip():
+                draft.add(number, Line(piece, *((own[0][1], own[-1][2]) if own else (start, end))))
+    return draft.song()
+
+
+def _times(item: dict[str, Any]) -> tuple[float | None, float | None]:
+    pair, scale = (item.get("start"), item.get("end")), 1
+    if isinstance(stamp := item.get("timestamp"), list) and len(stamp) == 2:
+        pair = stamp[0], stamp[1]
+    elif isinstance(offsets := item.get("offsets"), dict):
+        pair, scale = (offsets.get("from"), offsets.get("to")), 1000
+    start, end = (round(t / scale, 3) if isinstance(t, int | float) and 0 <= t < 1e9 else None for t in pair)
+    return start, end
+
+
+def _timed_words(text: str, words: Any) -> list[tuple[int, float, float]]:
+    """The offset in `text`, the start and the end of each word that has times."""
+    timed, position = [], 0
+    for word in words if isinstance(words, list) else []:
+        if isinstance(word, dict):
+            spelling = str(word.get("word") or word.get("text") or "").strip()
+            offset = text.find(spelling, position, position + len(spelling) + 20)
+            if spelling and offset >= 0:
+                position = offset + len(spelling)
+                start, end = _times(word)
+                if start is not None and end is not None:
+                    timed.append((offset, start, end))
+    return timed
+
+
+def _cuts(text: str, words: list[tuple[int, float, float]], *, capitals: bool) -> list[int]:
+    """The offsets between which the lines of a segment lie."""
+
+    def pauses(seconds: float) -> list[int]:
+        return [offset for (_, _, end), (offset, start, _) in pairwise(words) if start - end >= seconds]
+
+    def after(pattern: re.Pattern[str]) -> list[int]:
+        return [match.end() for match in pattern.finditer(text)]
+
+    cuts = [0, len(text)]
+    for longest, places in (
+        (_LONG, after(_SENTENCE)),
+        (_LONG, [m.end() for m in _WORD_PAIR.finditer(text) if capitals and _starts_line(m[1], m[2])]),
+        (_LONG, pauses(_PAUSE)),
+        (_TOO_LONG, after(_CLAUSE)),
+        (_TOO_LONG, pauses(_SHORT_PAUSE)),
+    ):
+        finer = [0]
+        for first, last in pairwise(cuts):
+            if _columns(text[first:last]) > longest:
+                for place in places[bisect_right(places, first) : bisect_left(places, last)]:
+                    if min(place - finer[-1], last - place) >= _SHORTEST:
+                        finer.append(place)
+            finer.append(last)
+        cuts = finer
+    return cuts
+
+
+def _starts_line(before: str, word: str) -> bool:
+    is_i = word.partition("'")[0].rstrip(",") == "I"
+    return word[0].isupper() and not is_i and before.islower() and not _BEFORE_A_NAME.fullmatch(before)
+
+
+def _columns(text: str) -> int:
+    return len(text) + sum(char >= "\u3000" for char in text)
