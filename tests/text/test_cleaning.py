@@ -110,6 +110,8 @@ def test_debris_leaves_the_clean_song(text):
         "Am",
         "A B C",
         "Mom said: stay",
+        "This is the key: stay",
+        "我弹着吉他说：别走",
         "Meet me at 6:15",
     ],
 )
@@ -158,7 +160,9 @@ def test_a_title_above_the_song(top):
     assert (song.sections, song.metadata["title"]) == (parse_lyrics(PLAIN).sections, "Row Me Home")
 
 
-@pytest.mark.parametrize("line", ["Yeah", "Hey You!", "Sha-na-na", "Mmmh", "Here we go again", "Row, Row"])
+@pytest.mark.parametrize(
+    "line", ["Yeah", "No", "Who Rows?", "Hey You!", "Sha-na-na", "Mmmh", "Here we go again", "Row, Row"]
+)
 def test_a_lone_first_line_can_be_sung(line):
     assert outline(f"{line}\n\n{PLAIN}")[0] == (None, line)
 
@@ -197,6 +201,7 @@ def test_chords_among_the_words():
         ("\n", "\n\u200b"),
         (" ", "\u00a0"),
         (" ", "\u2005"),
+        ("Row", "\x1b[1;32mRow\x1b[0m"),
         ("o", "\ufeffo"),
     ],
 )

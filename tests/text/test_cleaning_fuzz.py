@@ -3,7 +3,6 @@
 import random
 import re
 
-
 from songform.errors import InputError
 from songform.text import cleaning
 from songform.text.layout import format_lyrics

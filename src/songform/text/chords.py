@@ -50,7 +50,7 @@ def cut_chords(sheet: Sheet, indices: list[int]) -> None:
         for index in above:
             _lower_onto_words(sheet, index, above)
     # A lone "[B] " in front of a line names a singer.
-    if any(_INLINE.search(text, 1) or "] " not in text + " " for i in among if (text := sheet.texts[i])):
+    if any(_INLINE.search(line, 1) or "] " not in line + " " for i in among if (line := sheet.texts[i])):
         for index in among:
             _lift_out_of_words(sheet, index)
 

@@ -25,17 +25,19 @@ _FIELDS = {
 }
 _FIELD_OF = {role: field for field, roles in _FIELDS.items() for role in roles.split(", ")}
 # Chinese, Japanese and Korean files list the whole crew, under too many roles to name each in full.
-_OTHER_ROLE = re.compile(
-    r"\b(?:key|capo|tuning|tempo|bpm)$|编曲|編曲|制作|製作|监制|監製|混音|母带|母帶|录音|錄音|和声|和聲"
-    "|吉他|贝斯|貝斯|弦乐|弦樂|出品|发行|發行|企划|企劃|편곡"
+_CREW = re.compile(
+    ".{0,2}(?:编曲|編曲|制作|製作|监制|監製|混音|母带|母帶|录音|錄音|和声|和聲|吉他|贝斯|貝斯|弦乐|弦樂"
+    "|出品|发行|發行|企划|企劃|편곡).{0,3}[a-z /]*"
 )
+_PLAYING_NOTE = re.compile(r"(?:[A-Z]\w* )?(?:Key|KEY|Capo|Tuning|Tempo|BPM) ?:.{0,14}")
 _CREDIT = re.compile(r"([^:：]{1,30}?)(?: by\b ?:?| ?[:：])\s*(.*)", re.IGNORECASE)
 _CCLI = re.compile(r"ccli\b\D{0,20}(\d+)", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"[©℗]|(?:copyright|\(c\))[ ©(c)]{0,6}\d{4}|copyright ©", re.I)
 _TERMS = re.compile(r"for use solely with|all rights reserved\W*$|used by permission|public domain\W*$", re.I)
 _SMALL_WORD = re.compile(r"an?d?|at|by|d[ae]l?|el|for|f(?:ea)?t\.?|in|la|o[fn]|the|to|v[ao]n|with|y")
 _SHOUT = re.compile(
-    r"[!:\[\]]|\b(\w+)\W+(?:\w+\W+)?\1\b|(\w)\2\2|^(?:[aehouwy\W]+|[hmu\W]+|c'mon|come on|let's go|okay)$"
+    r"[!?:\[\]]|\b(\w+)\W+(?:\w+\W+){0,2}\1\b|(\w)\2\2"
+    r"|^(?:[a-z]{1,4}|[aehouwy\W]+|[hmu\W]+|c'mon|come on|let's go|alright|listen|hallelujah)$"
 )
 _LONGEST = 500
 
@@ -59,7 +61,7 @@ def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
         if "licen" not in ccli[0].lower():
             sheet.metadata.setdefault("ccli", ccli[1])
             _cut_ccli_authors(sheet, index)
-    elif credit and (role in _FIELD_OF or _OTHER_ROLE.search(role)):
+    elif credit and (role in _FIELD_OF or _CREW.fullmatch(role) or _PLAYING_NOTE.fullmatch(inner)):
         if not (bracketed or not role.isascii() or (at_edge and _is_plain(credit))):
             return False
         _keep(sheet.metadata, _FIELD_OF.get(role, ""), credit[2])

@@ -15,7 +15,7 @@ def format_lyrics(song: Song) -> str:
     A section with a name of the user's own is headed by that name alone, whatever its label.
     Repeat marks stay, but one that a reader would take for another section is written out.
     """
-    blocks = [credits] if (credits := format_credits(song.metadata)) else []
+    blocks = [head] if (head := format_credits(song.metadata)) else []
     originals, above = Originals(), None
     for index, section in enumerate(song.sections):
         name = " ".join(header_of(section).translate(_ROUND_BRACKETS).split())

@@ -1,6 +1,8 @@
 """What the parts of a song are called, in the languages that lyrics sites use most."""
 
+import re
 import unicodedata
+from typing import NamedTuple
 
 
 def _spellings(words: str) -> frozenset[str]:
@@ -33,19 +35,19 @@ _NAMES = {
     "": "tag misc vamp turnaround part parte partie channel drop build buildup breakdown spoken rap other",
 }
 
-LABEL_OF_WORD = {word: label or None for label, words in _NAMES.items() for word in _spellings(words)}
+_LABEL_OF_WORD = {word: label or None for label, words in _NAMES.items() for word in _spellings(words)}
 """None for a part, such as a tag, that none of the labels describes."""
 
-ABBREVIATIONS = {"v": "verse", "c": "chorus", "ch": "chorus", "pc": "pre-chorus", "b": "bridge"}
+_ABBREVIATIONS = {"v": "verse", "c": "chorus", "ch": "chorus", "pc": "pre-chorus", "b": "bridge"}
 WORDLESS = _spellings(_WORDLESS)
 
-EVERYDAY = _spellings(
+_EVERYDAY = _spellings(
     "solo riff break end final finale most мост ref vers part parte partie channel drop build breakdown "
     "spoken rap other punte 番 절"
 )
 """Names that can also be sung as a line of their own."""
 
-ORDINALS = {
+_ORDINALS = {
     word: number
     for number, words in enumerate(
         [
@@ -72,5 +74,70 @@ QUALIFIERS = AGAIN | _spellings(
 )
 """Words that say more about a part, as in "Final Chorus" or "Guitar Solo"."""
 
-FILLERS = _spellings("st nd rd th again the to and then until till til fade fades out continues")
+_FILLERS = _spellings("st nd rd th again the to and then until till til fade fades out continues")
 """Words that a header may have but never starts with, as in "Repeat the 1st chorus to fade"."""
+
+FIRST_WORDS = frozenset(
+    [*_LABEL_OF_WORD, *QUALIFIERS, *_ORDINALS, *_ABBREVIATIONS, *_spellings("pré post pós пред пост")]
+) - {"i", "one", "two", "three"}
+
+DETAIL = re.compile(r"[:：(（\[/,]|\s[-–—]|[-–—]\s")
+"""What starts the details of a name, such as its performer."""
+
+_PREFIX = re.compile(r"\b(pr[eé]|post|p[oó]s|пред|пост)[- ]")
+_TO_THE_END = re.compile(r" (?:to|till?|until) (?:the )?end\b")
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+
+
+class Meaning(NamedTuple):
+    """What the words of a name say."""
+
+    part: str | None
+    """The word that names the part; "" where a number alone does."""
+    label: str | None
+    number: int | None
+    words: list[str]
+    complete: bool
+    """Whether every word was understood."""
+
+    @property
+    def plain(self) -> bool:
+        """Whether the part's name, like "chorus" and unlike "break", is seldom sung alone."""
+        return self.part in _LABEL_OF_WORD and self.part not in _EVERYDAY
+
+
+def starts_like_name(text: str) -> bool:
+    """A quick test that most sung lines fail."""
+    first = _WORD.match(unicodedata.normalize("NFC", text[:24]).lower())
+    return text == "I:" or (first is not None and (first[0] in FIRST_WORDS or first[0].isdecimal()))
+
+
+def meaning_of(name: str) -> Meaning:
+    """Understand a name up to its details: the "Final Chorus" of "Final Chorus: Ana"."""
+    head = DETAIL.split(unicodedata.normalize("NFC", name).lower(), maxsplit=1)[0]
+    head = _PREFIX.sub(lambda prefix: prefix[1].replace("é", "e").replace("ó", "o"), head)
+    head = _TO_THE_END.sub("", head)
+    words = _WORD.findall(head)
+    parts: list[str] = []
+    number, understood = None, 0
+    for word in words:
+        if word in _LABEL_OF_WORD:
+            parts.append(word)
+        elif word in _ORDINALS or (word.isdecimal() and len(word) < 3):
+            number = number or _ORDINALS.get(word) or int(word) or None
+        elif not (word in QUALIFIERS or word in _FILLERS or (parts and word in ("a", "b", "c", "d"))):
+            break
+        understood += 1
+    complete = understood == len(words)
+    if parts:
+        part = next((word for word in parts if word not in QUALIFIERS), parts[0])
+        return Meaning(part, _LABEL_OF_WORD[part], number, words, complete)
+    if short := re.fullmatch(r"(?:repeat )?(?:([a-z]{1,2}) ?([1-9])?[a-d]?|[1-9]\d?|i{1,3}|iv)\.? ?", head):
+        if short[1] in _ABBREVIATIONS:
+            return Meaning(short[1], _ABBREVIATIONS[short[1]], int(short[2] or 0) or None, words, True)
+        if number and complete and not DETAIL.search(name):
+            return Meaning("", "verse", number, words, True)
+    # A performer can come first, as in "[Ana Verse 2]".
+    if len(words) > 2 and _LABEL_OF_WORD.get(words[-2]) == "verse" and words[-1] in tuple("123456789"):
+        return Meaning(words[-2], "verse", int(words[-1]), words, False)
+    return Meaning(None, None, None, words, False)

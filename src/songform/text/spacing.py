@@ -37,7 +37,9 @@ def refuse_binary(text: str) -> None:
 
 
 def visible(line: str) -> str:
-    """`line` with plain spaces for unusual ones, and without characters that have no width."""
+    """`line` with plain spaces for unusual ones, and without colour codes or characters of no width."""
+    if "\x1b" in line:
+        line = re.sub(r"\x1b\[[\d;]*m", "", line)
     line = line.translate(_INVISIBLE)
     return line if line.strip("\u200c\u200d ") else ""
 

@@ -8,11 +8,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from songform.text import chords, credits, debris, headers, repeats
+from songform.text import chords, credits, debris, headers, part_names, repeats
 
 _FIRST_WORD = re.compile(r"\n[('\"‘’“¿¡]?([^\W\d_]*)")
 _FIRST_WORDS = frozenset([""]).union(
-    *[step.FIRST_WORDS for step in (chords, credits, debris, headers, repeats)]
+    *[step.FIRST_WORDS for step in (chords, credits, debris, part_names, repeats)]
 )
 _CUES = {*credits.CUES, *debris.CUES, *headers.CUES, *repeats.CUES}
 
