@@ -20,7 +20,7 @@ from songform.text.repeats import COUNT, count_of, times_in
 CUES = ("[", ":", "：")
 
 _LONGEST = 200
-_TIMES = re.compile(rf"(?:[(\[] ?)?(?:repeat )?(?:(?<!\w)|(?<=[^\W\d])(?=\d+x\b)){COUNT}(?!\w)", re.I)
+_TIMES = rf"(?i)(?:[(\[] ?)?(?:repeat )?(?:(?<!\w)|(?<=[^\W\d])(?=\d+x\b)){COUNT}(?!\w)"
 _BRACKETED = re.compile(r"[\[{【<]([^\[\]{}【】<>]*)[\]}】>]|[(（]((?:[^()（）]|\([^()]*\))*)[)）]")
 _UNHEARD = ("incomprehensible", "unintelligible", "inaudible")
 
@@ -162,7 +162,7 @@ def _without_times(text: str) -> tuple[str, int]:
     """A header's text without its repeat count, stray brackets and closing colon; and that count."""
     times = 1
     # After a colon, "TWICE" is the group that sings.
-    if (count := _TIMES.search(text)) and not (count[0].isalpha() and ":" in text[: count.start()]):
+    if (count := re.search(_TIMES, text)) and not (count[0].isalpha() and ":" in text[: count.start()]):
         before, after = text[: count.start()].rstrip(" -–,"), text[count.end() :]
         if count[0][0] in "([":
             after = after.lstrip(" :").removeprefix(")").removeprefix("]")

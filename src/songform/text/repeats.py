@@ -19,11 +19,12 @@ COUNT = rf"(?:{_FIGURE}|\d{{1,9}} (?:times|veces|vezes|fois|раза?)|(?:{'|'.j
 
 _REPEAT = rf"repeats?(?:ed)?(?: {COUNT}| above| (?:to|and|until|till?) (?:fade|end)(?: ?out)?)?"
 _IN_BRACKETS = rf"[(\[{{（] ?(?:{COUNT}|{_REPEAT}):? ?[)\]}}）]"
-_ALONE = re.compile(rf"{_IN_BRACKETS}:?|{_FIGURE}:?|{_REPEAT}[:.]?|bis", re.IGNORECASE)
+# These are slow to compile and most songs never need them, so `re` compiles them on first use.
+_ALONE = rf"(?i){_IN_BRACKETS}:?|{_FIGURE}:?|{_REPEAT}[:.]?|bis"
 # Without brackets a large number is sooner sung than meant, as in "love you x1000".
-_AFTER = re.compile(rf"(?:{_IN_BRACKETS}|(?<= )(?:[x×х]\d\d?|\d\d?[x×х])|(?<!\d)× ?\d\d?)\.?$", re.I)
+_AFTER = rf"(?i)(?:{_IN_BRACKETS}|(?<= )(?:[x×х]\d\d?|\d\d?[x×х])|(?<!\d)× ?\d\d?)\.?$"
 _OPENING = re.compile(r":/:|(?:/{1,2}|\|{1,2}):|/{2,4}")
-_CLOSING = re.compile(r"(:/:|:(?:/{1,2}|\|{1,2})|/{2,4})[.,;!]?$")
+_CLOSING = r"(:/:|:(?:/{1,2}|\|{1,2})|/{2,4})[.,;!]?$"
 _LONGEST_MARK = 28
 
 
@@ -36,7 +37,7 @@ def times_in(mark: str) -> int:
 
 def count_of(line: str) -> int | None:
     """How often the stanza beside `line` is sung, if the line is a repeat mark and nothing else."""
-    return times_in(line) if _ALONE.fullmatch(line) else None
+    return times_in(line) if re.fullmatch(_ALONE, line) else None
 
 
 def mark_repeats(lines: list[Line], candidates: list[int]) -> int:
@@ -69,8 +70,8 @@ def mark_repeats(lines: list[Line], candidates: list[int]) -> int:
     return added
 
 
-def _search_end(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    return pattern.search(text, max(len(text) - _LONGEST_MARK, 0))
+def _search_end(pattern: str, text: str) -> re.Match[str] | None:
+    return re.compile(pattern).search(text, max(len(text) - _LONGEST_MARK, 0))
 
 
 def with_words(line: Line, words: str) -> Line:
