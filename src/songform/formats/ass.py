@@ -2,9 +2,7 @@
 
 import re
 
-import pysubs2
-
-from songform.formats.cues import Cue, song_of
+from songform.formats.cues import Cue, song_of, times_in
 from songform.formats.draft import Draft
 from songform.formats.source import malformed
 from songform.song import Song, check_size
@@ -15,41 +13,30 @@ _DRAWING = re.compile(r"\\p[1-9]")
 
 def parse(text: str, *, verbatim: bool = False) -> Song:
     draft = Draft(verbatim=verbatim)
-    cues: dict[tuple[int, int, str], Cue] = {}
-    for number, row in enumerate(map(str.strip, text.split("\n")), 1):
-        if row.startswith("Title:") and "Default Aegisub" not in row and "<untitled>" not in row:
-            draft.note("title", row.removeprefix("Title:"))
-        elif row.startswith(("Dialogue:", "Comment:")):
-            event = _event(row, number)
-            # A karaoke template turns each line into a comment, and draws it with many "fx" events.
-            if event.effect == "fx" or _DRAWING.search(event.text):
-                continue
-            if not event.is_comment or event.effect == "karaoke":
-                words = _OVERRIDE.sub("", event.text).replace("\\h", " ")
+    cues: dict[tuple[float, float], Cue] = {}
+    seen = set()
+    for number, row in enumerate(text.split("\n"), 1):
+        kind, _, value = row.strip().partition(":")
+        if kind == "Title" and not value.strip().startswith(("Default Aegisub", "<untitled>")):
+            draft.note("title", value)
+        # A karaoke template turns each line into a comment, and draws it with many "fx" events.
+        elif kind == "Dialogue" or (kind == "Comment" and ",karaoke," in value):
+            times, effect, styled = _event(value, number)
+            words = _OVERRIDE.sub("", styled).replace("\\h", " ")
+            # The same words at the same time are layers of one line, such as its glow.
+            if effect != "fx" and not _DRAWING.search(styled) and (times, words) not in seen:
+                seen.add((times, words))
+                check_size(lines=len(seen) // 4)
                 lines = [(number, line.strip()) for line in re.split(r"\\[Nn]", words)]
-                # The same words at the same time are layers of one line, such as its glow.
-                cues.setdefault(
-                    (event.start, event.end, words), Cue(event.start / 1000, event.end / 1000, lines)
-                )
-                check_size(lines=len(cues) // 4)
-    return song_of(_joined(list(cues.values())), draft)
+                cues.setdefault(times, Cue(*times, [])).lines.extend(lines)
+    return song_of(list(cues.values()), draft)
 
 
-def _event(row: str, number: int) -> pysubs2.SSAEvent:
-    """One event at a time, since pysubs2 does not say at which line a file went wrong."""
-    try:
-        if row.count(",") >= 9:
-            return pysubs2.SSAFile.from_string(f"[Events]\n{row}", format_="ass")[0]
-    except (ValueError, IndexError):
-        pass
-    raise malformed(
-        number, "an event needs ten fields, with times such as 0:01:02.50 as its second and third"
-    )
-
-
-def _joined(cues: list[Cue]) -> list[Cue]:
-    """One cue for all the events of each span: a translation is an event of its own."""
-    spans: dict[tuple[float, float], Cue] = {}
-    for start, end, lines, *_ in cues:
-        spans.setdefault((start, end), Cue(start, end, [])).lines.extend(lines)
-    return list(spans.values())
+def _event(value: str, number: int) -> tuple[tuple[float, float], str, str]:
+    """An event's times, effect and text."""
+    fields = [field.strip() for field in value.split(",", 9)]
+    if len(fields) < 10 or not (times := times_in(f"{fields[1]} --> {fields[2]}", number)):
+        raise malformed(
+            number, "an event needs ten fields, the second and third of them times like 0:01:02.50"
+        )
+    return times, fields[8], fields[9]

@@ -10,11 +10,10 @@ from songform.formats.source import malformed
 from songform.song import Line, Section, Song, check_size
 from songform.text.headers import label_of, parse_header
 from songform.text.repeats import count_of
-from songform.text.spacing import visible
 
 _DIRECTIVE = re.compile(r"\{\s*+(\w++)(?:-[\w!]++)?(?:[:\s](.*))?\}")
 _BRACKETS = re.compile(r"\[([^\[\]]*+)\]")
-_NOT_A_CHORD = re.compile(r"\?|\w \w|(?:(?!maj|min|dim|aug|sus|add)[^\W\d]){5}")
+_NOT_A_CHORD = re.compile(r"\?|\w \w|^[i-z][a-z]{4}|(?:(?!maj|min|dim|aug|sus|add)[^\W\d]){5}")
 _CHORDS = re.compile(r"(?:\[[A-H][^a-ln-z\]]{0,6}\] *)++")
 _MARKUP = re.compile(r"</?(?:span|img|sym|strut|big|small|sub|sup|tt|[bisu])\b[^<>]*+>")
 _ESCAPE = re.compile(r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})")
@@ -42,6 +41,7 @@ class _Environment:
     kind: str
     number: int
     title: str
+    count: str = ""
     lines: list[Line] = field(default_factory=list)
 
 
@@ -127,8 +127,10 @@ class _Reader:
     def _comment(self, number: int, text: str) -> None:
         header = parse_header(text)
         is_header = header and header.kind != "unknown" and not header.words
-        if self.open and (count_of(text) or (is_header and not (self.open.lines or self.open.title))):
-            self.open.title = f"{self.open.title} {text}".strip()
+        if self.open and count_of(text):
+            self.open.count = text
+        elif self.open and is_header and not (self.open.lines or self.open.title):
+            self.open.title = text
         elif not self.open and is_header:
             self._flush()
             self.above.append((number, text[1:-1] if text[0] + text[-1] in ("[]", "()") else text))
@@ -156,7 +158,7 @@ class _Reader:
             self.draft.add(number, line)
 
     def _line(self, row: str) -> Line:
-        row = _MARKUP.sub("", row if self.draft.verbatim else visible(row))
+        row = _MARKUP.sub("", row)
         pieces: list[tuple[str | None, str]] = []
         chord, position = None, 0
         for match in _BRACKETS.finditer(row):
@@ -171,7 +173,8 @@ class _Reader:
             kind = environment.kind.replace("_", " ")
             label = label_of(kind)
             title = environment.title or ("" if label or kind in ("part", "textblock") else kind.title())
-            section = filled(headed(title, label), environment.lines, verbatim=self.draft.verbatim)
+            empty = headed(f"{title} {environment.count}".strip(), label)
+            section = filled(empty, environment.lines, verbatim=self.draft.verbatim)
             self.draft.settle(environment.number, section)
 
     def finish(self) -> Song:
@@ -261,15 +264,16 @@ def _facts(song: Song) -> Iterator[str]:
 
 def _row(line: Line) -> str:
     parts = []
+    looks_chorded = any(map(_is_chord, _BRACKETS.findall(line.text)))
     for chord, words in pieces_of(line):
         if chord:
             name = _escaped(one_line(chord), r"[\[\]]|^\*")
             parts.append(f"[{name}]" if _is_chord(name) else f"[*{name}]")
-        words = _escaped(words, "^[{#]" if not parts or parts == [""] else "(?!)")
-        parts.append(_BRACKETS.sub(lambda m: f"\\u005b{m[1]}]" if _is_chord(m[1]) else m[0], words))
-    return "".join(parts)
+        parts.append(_escaped(words, r"[\[\]]") if looks_chorded else _escaped(words))
+    row = "".join(parts)
+    return _escaped(row[0], ".") + row[1:] if row.startswith(("{", "#")) else row
 
 
-def _escaped(text: str, also: str) -> str:
+def _escaped(text: str, also: str = "(?!)") -> str:
     """`text` with an escape for each character that would be read as syntax."""
     return re.sub(rf"\\|<(?=/?[a-z])|{also}", lambda match: f"\\u{ord(match[0]):04x}", text)

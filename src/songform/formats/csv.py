@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from songform.errors import InputError
 from songform.formats.columns import COLUMNS, HeaderCheck, Rows, to_row
-from songform.formats.source import MAX_SONG_BYTES, encoding_of, head_of, malformed, text_stream
+from songform.formats.source import BAD_BYTE, MAX_SONG_BYTES, encoding_of, head_of, malformed, text_stream
 from songform.song import Song
 
 UNIT = "line"
@@ -19,7 +19,6 @@ _MAX_TITLE_ROWS = 20
 # A spreadsheet runs a cell that starts like this, unless an apostrophe goes first. A cell that
 # already has apostrophes there gets one more, so that reading can always take one off.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def render(song: Song, *, separator: str = ",") -> str:
@@ -99,7 +98,7 @@ def _row(header: list[str], cells: list[str]) -> dict[str, Any] | InputError:
         return InputError(
             f"{len(cells)} cells under {len(header)} column names: put quotes around the lyrics"
         )
-    if any(not cell.isascii() and _BAD_BYTE.search(cell) for cell in cells):
+    if any(not cell.isascii() and BAD_BYTE.search(cell) for cell in cells):
         return InputError("this row is not in the encoding of the others: save the file as UTF-8")
     cells += [""] * (len(header) - len(cells))
     return {

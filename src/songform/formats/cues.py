@@ -1,6 +1,7 @@
 """What the subtitle formats share: cues, each with its times and one or more lines.
 
-pysubs2 is not used for SRT and WebVTT, since it takes cue ids, notes and broken time lines for words.
+They are parsed here because pysubs2 takes cue ids, notes and broken time lines for words, and
+cannot say at which line a file went wrong.
 """
 
 import re
@@ -36,7 +37,7 @@ def times_in(row: str, number: int) -> tuple[float, float] | None:
     if match := _TIMES.fullmatch(row):
         return _seconds(*match.groups("0")[:4]), _seconds(*match.groups("0")[4:])
     if _BAD_TIMES.match(row[:60]):
-        raise malformed(number, f"cannot read the times {row[:40]!r}: write 00:01:02.500 --> 00:01:04.000")
+        raise malformed(number, f"cannot read the times {row[:40]!r}: write each like 00:01:02.500")
     return None
 
 

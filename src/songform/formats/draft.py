@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from songform.errors import InputError
-from songform.song import MAX_LINES, Line, Removed, Section, Song, check_size
+from songform.song import Line, Removed, Section, Song, check_size
 from songform.text.cleaning import clean_lines
 from songform.text.headers import header_of
-from songform.text.spacing import RULE
+from songform.text.spacing import RULE, visible
 
 _ROUND_BRACKETS = str.maketrans("[]{}<>【】", "()()()()")
+_MAX_AUTHORS = 100
 _BREAK = Line("")
 _STAND_IN = "\0"
 """In the place of a language, it marks a line that stands in for a settled section."""
@@ -28,6 +29,8 @@ class Draft:
 
     def add(self, number: int, line: Line) -> None:
         """Add a line, found at line `number` of the file. An empty one is a stanza break."""
+        if not line.text.isprintable():
+            line = line._replace(text=" ".join(line.text.splitlines()))
         self._lines.append(line)
         self._numbers.append(number)
         check_size(lines=len(self._lines) // 8)
@@ -57,7 +60,7 @@ class Draft:
             return
         if name != "authors":
             self.metadata.setdefault(name, value)
-        elif len(known := self.metadata.get(name, [])) < MAX_LINES:
+        elif len(known := self.metadata.get(name, [])) < _MAX_AUTHORS:
             names = filter(None, map(str.strip, value.split(";")))
             self.metadata[name] = list(dict.fromkeys([*known, *names]))
 
@@ -87,15 +90,24 @@ class Draft:
     def song_of(self, sections: list[Section]) -> Song:
         """The song of these sections, with the metadata and the removals that were noted."""
         removed = tuple(sorted(dict.fromkeys(self.removed), key=lambda piece: piece.line))
-        song = Song(tuple(sections), metadata=self.metadata, removed=removed)
-        check_size(lines=len(sections))
-        if not song.written_out().lines:
-            raise InputError("nothing is sung here (the file has no words): give one with lyrics")
-        return song
+        return checked(Song(tuple(sections), metadata=self.metadata, removed=removed))
+
+
+def checked(song: Song) -> Song:
+    """Refuse a song with no words, or one that passes the size limit once its repeats are written out."""
+    check_size(lines=len(song.sections))
+    if not (lines := song.written_out().lines):
+        raise InputError("nothing is sung here (the file has no words): give one with lyrics")
+    # What goes with a line is repeated with it, so that it needs a limit too.
+    extras = sum([len(section.name or "") for section in song.sections])
+    for line in lines:
+        extras += sum([len(text) + 8 for _, text in (*line.chords, *line.translations)])
+        check_size(characters=extras // 8)
+    return song
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join((text if text.isprintable() else visible(text)).split())
 
 
 def fact(song: Song, name: str) -> str:

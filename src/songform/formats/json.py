@@ -7,7 +7,8 @@ import orjson
 
 from songform.errors import InputError
 from songform.formats.columns import HeaderCheck, Rows
-from songform.formats.source import malformed
+from songform.formats.draft import checked
+from songform.formats.source import BAD_BYTE, malformed
 from songform.song import LABELS, Line, Removed, Section, Song, check_size
 
 FORMAT_VERSION = 1
@@ -95,9 +96,7 @@ def from_dict(fields: dict[str, Any], *, verbatim: bool = False) -> Song:
             for part in _items(fields, "removed", dict)
         ),
     )
-    if not song.written_out().lines:
-        raise InputError("there are no sung lines: 'sections' holds none")
-    return song
+    return checked(song)
 
 
 def _section_from_dict(fields: dict[str, Any], index: int) -> Section:
@@ -160,7 +159,7 @@ def _line_from_dict(text: str, details: dict[str, Any]) -> Line:
 def _field(fields: dict[str, Any], name: str, *kinds: type) -> Any:
     value = fields.get(name)
     if value is not None and (
-        not isinstance(value, kinds) or (isinstance(value, _NUMBER) and not -(2**63) < value < 2**63)
+        type(value) not in kinds or (isinstance(value, _NUMBER) and not -(2**63) < value < 2**63)
     ):
         raise InputError(f"{name!r} cannot be {str(value)[:30]!r}: it must be of type {kinds[-1].__name__}")
     return value
@@ -182,8 +181,8 @@ def loads(text: str) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
-        if bad := next((at for at, char in enumerate(text) if "\ud800" <= char <= "\udfff"), None):
-            raise json.JSONDecodeError("it is not UTF-8", text, bad) from None
+        if bad := BAD_BYTE.search(text):
+            raise json.JSONDecodeError("it is not UTF-8", text, bad.start()) from None
         # Python and pandas write NaN for an empty cell, which only the slower parser takes.
         try:
             return orjson.loads(orjson.dumps(json.loads(text)))

@@ -27,8 +27,6 @@ def parse_xml(text: str, root: str, format: str) -> Element:
         raise malformed(builder.lines_above + error.position[0], f"invalid XML: {reason}") from error
     except DefusedXmlException as error:
         raise malformed(builder.line, "XML entities are not read: write their text in their place") from error
-    except UnicodeError as error:
-        raise malformed(1, "invalid XML: the text is not valid Unicode") from error
     if element.tag != root:
         raise malformed(
             line_of(element), f"<{element.tag[:30]}> is not {format}: give OpenLyrics, OpenSong or TTML"

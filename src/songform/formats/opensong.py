@@ -11,7 +11,7 @@ from songform.song import Line, Song, check_size
 
 _FACTS = ("title", "copyright", "ccli", "key", "capo", "tempo")
 # OpenSong shows no headers on a slide, so people start the part itself with "2." or "Ref.:".
-_CAPTION = re.compile(r" (?:\d\d?\.|(?i:ref(?:rain|ren)?|chorus)\.?:)(?= +\S)")
+_CAPTION = re.compile(r"\s(?:\d\d?\.|(?i:ref(?:rain|ren)?|chorus)\.?:)(?=\s+\S)")
 
 
 def parse(text: str, *, verbatim: bool = False) -> Song:

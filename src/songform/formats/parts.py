@@ -7,6 +7,7 @@ from dataclasses import replace
 from songform.song import Line, Section, check_size
 from songform.text.headers import parse_header
 from songform.text.repeats import count_of, mark_repeats
+from songform.text.spacing import visible
 
 LETTERS = {"v": "verse", "c": "chorus", "p": "pre-chorus", "b": "bridge", "i": "intro", "e": "outro"}
 """How slide programs abbreviate a label."""
@@ -55,6 +56,8 @@ def join_pieces(pieces: Iterable[tuple[str | None, str]]) -> Line:
     for chord, text in pieces:
         if chord:
             chords.append((length, chord))
+        if not text.isprintable():
+            text = visible(f"|{text}")[1:]  # The bar keeps a lone space from counting as a blank line.
         if text := text.lstrip() if spaced else text:
             texts.append(text)
             length, spaced = length + len(text), text[-1].isspace()

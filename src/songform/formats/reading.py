@@ -23,7 +23,7 @@ def parse(data: str | bytes, format: str | None = None, *, name: str = "", verba
             found = _choose(format, data[:HEAD_BYTES], name) or FORMATS["text"]
             if not hasattr(found.module, "rows"):
                 return Record(name, data, found.name).song(verbatim=verbatim)
-            data, format = data.encode("utf-8-sig", "replace"), found.name
+            data, format = data.encode("utf-8-sig", "surrogatepass"), found.name
     return _only_song(_records(io.BytesIO(data), name, format, None), name, verbatim=verbatim)
 
 

@@ -18,6 +18,9 @@ HEAD_BYTES = 1 << 18
 MAX_SONG_BYTES = 1 << 23
 """The most that one song's file or row may take, with all its markup."""
 
+BAD_BYTE = re.compile("[\ud800-\udfff]")
+"""What is left of a byte that could not be decoded."""
+
 _COMPRESSED = {"gzip": rb"\x1f\x8b\x08", "lzma": rb"\xfd7zXZ\x00", "bz2": rb"BZh[1-9](?:1AY&SY|\x17rE8P)"}
 
 
@@ -74,6 +77,8 @@ def decode(data: str | bytes) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1  # type: ignore[arg-type]
         raise malformed(line, f"this is not valid {error.encoding}: save the file as UTF-8") from error
+    if isinstance(data, str) and (bad := BAD_BYTE.search(text)):
+        raise malformed(text.count("\n", 0, bad.start()) + 1, "this is not valid Unicode: give UTF-8 text")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

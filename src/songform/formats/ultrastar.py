@@ -47,12 +47,15 @@ def parse(text: str, *, verbatim: bool = False) -> Song:
     def seconds(beat: int) -> float:
         return max(0.0, round(gap + beat * 60 / beats_a_minute, 3))
 
+    # A space before or after a syllable parts two words. One after them all is only an editor's padding.
+    syllables = [note[3] for notes in phrases for note in notes]
+    padded = all(one[-1:].isspace() for one in syllables) and any(one[0] == " " for one in syllables)
+
+    def joined(notes: list[tuple[int, int, int, str]]) -> str:
+        return one_line("".join([note[3].rstrip() if padded else note[3] for note in notes]).replace("~", ""))
+
     # A duet lists one singer and then the other, with the lines that they share under both.
-    lines = {
-        (notes[0][0], one_line("".join([note[3] for note in notes]).replace("~", ""))): notes
-        for notes in phrases
-        if notes
-    }
+    lines = {(notes[0][0], joined(notes)): notes for notes in phrases if notes}
     for (start, words), notes in sorted(lines.items(), key=lambda line: line[0][0]):
         if words:
             draft.add(notes[0][2], Line(words, seconds(start), seconds(notes[-1][1])))

@@ -69,8 +69,13 @@ def _times(item: dict[str, Any]) -> tuple[float | None, float | None]:
         pair = stamp[0], stamp[1]
     elif isinstance(offsets := item.get("offsets"), dict):
         pair, scale = (offsets.get("from"), offsets.get("to")), 1000
-    start, end = (round(t / scale, 3) if isinstance(t, int | float) and 0 <= t < 1e9 else None for t in pair)
-    return start, end
+    return _seconds(pair[0], scale), _seconds(pair[1], scale)
+
+
+def _seconds(value: Any, scale: int) -> float | None:
+    if isinstance(value, str) and re.fullmatch(r"\d+(?:\.\d+)?", value):
+        value = float(value)
+    return round(value / scale, 3) if isinstance(value, int | float) and 0 <= value < 1e9 else None
 
 
 def _timed_words(text: str, words: Any) -> list[tuple[int, float, float]]:

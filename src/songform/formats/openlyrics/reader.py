@@ -35,6 +35,11 @@ def parse(text: str, *, verbatim: bool = False) -> Song:
         versions[verse.attrib["name"].lower()].append(verse)
     names = text_of(root.find("properties/verseOrder")).lower().split()
     check_size(lines=max(len(names), sum(map(len, versions.values())) // 8))
+    for_all_languages = sum(
+        _repeat(block) * sum([len(text) + 8 for text in ("", *block.itertext())], 8 * len(block))
+        for block in root.findall("lyrics/*/lines")
+    )
+    check_size(characters=for_all_languages // 8)
 
     # "v1a" and "v1b" are one verse, unless the order names them one by one.
     language = next((_language(verses[0]) for verses in versions.values()), None)
@@ -118,11 +123,14 @@ def _rows(verse: Element, draft: Draft) -> list[Line]:
                 lines.append([])
             else:
                 lines[-1].append(piece)
-        if not re.fullmatch(r"[1-9]\d{0,8}", repeat := block.get("repeat", "1")):
-            raise malformed(line_of(block), f"repeat must be a count, not {repeat[:20]!r}")
-        check_size(lines=(len(rows) + len(lines) * int(repeat)) // 4)
-        rows += list(map(join_pieces, lines)) * int(repeat)
+        rows += list(map(join_pieces, lines)) * _repeat(block)
     return rows
+
+
+def _repeat(block: Element) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,8}", repeat := block.get("repeat", "1")):
+        raise malformed(line_of(block), f"repeat must be a count, not {repeat[:20]!r}")
+    return int(repeat)
 
 
 def _pieces(element: Element, draft: Draft, *, has_breaks: bool) -> Iterator[tuple[str | None, str]]:
