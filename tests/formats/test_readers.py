@@ -300,3 +300,9 @@ def test_invisible_characters_and_line_separators_do_not_stay_in_a_line(format):
 def test_repeated_translations_cannot_pass_the_size_limit():
     with pytest.raises(TooLongError):
         parse(SAMPLES["openlyrics"].replace("Niemand", "nie " * 9000).replace("v1 c<", "c " * 400 + "<"))
+
+
+@pytest.mark.parametrize("mark", ["[x2]", "(x2)", "{comment: x2}"])
+def test_a_count_at_the_end_of_a_chordpro_section_repeats_it(mark):
+    song = parse("\n".join(["{soc}", *LINES[:2], mark, "{eoc}"]))
+    assert words(song.written_out()) == LINES[:2] * 2

@@ -186,3 +186,10 @@ def test_write_goes_by_the_extension_and_never_overwrites_unasked(tmp_path):
 @pytest.mark.parametrize("text", ["[[G]", "[0[]0:05.00] la", "#1 {la}", "{soc}", "la \\"])
 def test_chordpro_escapes_words_that_look_like_its_syntax(text):
     assert words(parse(render(Song((Section((Line(text),)),)), "chordpro"))) == [text]
+
+
+def test_a_last_line_without_an_end_is_shown_but_gets_no_duration_in_jams():
+    song = parse("[00:01.00]Row me\u3000home")
+    assert render(song, "srt") == "1\n00:00:01,000 --> 00:00:06,000\nRow me\u3000home\n"
+    assert json.loads(render(song, "jams"))["file_metadata"]["duration"] == 1
+    assert "00:01:30,000" in render(parse("[length:01:30]\n[00:01.00]Row me home"), "srt")

@@ -17,6 +17,8 @@ from songform.song import Line, Section, Song
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[,.](\d{1,6}))?"
 _TIMES = re.compile(rf"{_TIME} *--> *{_TIME}(?:\s.*)?")
 _BAD_TIMES = re.compile(r"\d++:\d++:\S++ *+[-–—]++ ?>|[\w:,.]*?\d:[\w:,.]*+ *+-->")
+_LAST_CUE_SECONDS = 5
+"""A player never shows a cue without a length, so a last line without an end needs one."""
 _PLACEHOLDERS = ("（空白）", "(空白)")
 """Editors that refuse an empty cue get the word "blank"."""
 
@@ -68,7 +70,7 @@ def song_of(cues: list[Cue], draft: Draft) -> Song:
 
 def cues_of(song: Song, format: str) -> Iterator[tuple[Section, list[tuple[str, list[Line]]]]]:
     """Each section with its cues: a row of times, and the lines that are shown then."""
-    spans = iter(spans_of(song, format))
+    spans = iter(spans_of(song, format, hold=_LAST_CUE_SECONDS))
     mark = "," if format == "srt" else "."
     for section in song.sections:
         timed = [(next(spans), line) for line in section.lines]

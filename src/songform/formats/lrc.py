@@ -109,7 +109,8 @@ def _line(words: str, time: float, *, first: float) -> Line:
     """A line without its word stamps. One after the last word is the line's end."""
     closing = _WORD_STAMP.search(words, max(words.rfind("<"), words.rfind("["), 0))
     end = _seconds(closing) - first + time if closing and closing.end() == len(words) else None
-    return Line(" ".join(_WORD_STAMP.sub("", words).split()), time, end if end and end > time else None)
+    text = re.sub(" {2,}", " ", _WORD_STAMP.sub("", words)).strip() if _WORD_STAMP.search(words) else words
+    return Line(text, time, end if end and end > time else None)
 
 
 def _is_header(name: str) -> bool:

@@ -12,6 +12,7 @@ from songform.text.spacing import visible
 LETTERS = {"v": "verse", "c": "chorus", "p": "pre-chorus", "b": "bridge", "i": "intro", "e": "outro"}
 """How slide programs abbreviate a label."""
 
+_SHORT_SECTION = 16
 _SHORT_NAME = re.compile(r"([a-z])(\d{0,4})([a-z]?)")
 _OTHER_LETTERS = {"o": None, "t": "Tag", "s": "Solo", "m": "Middle"}
 
@@ -43,11 +44,18 @@ def filled(section: Section, lines: Iterable[Line], *, verbatim: bool) -> Sectio
     check_size(lines=section.times)
     if not verbatim:
         mark_repeats(sung, list(range(len(sung))))
-        if len(sung) > 1 and not sung[-1].text.isalpha() and (times := count_of(sung[-1].text) or 0) > 1:
-            above = [one for line in sung[:-1] for one in line.stands_for or (line,)]
-            check_size(lines=len(above) * times)
-            sung[-1] = sung[-1]._replace(stands_for=tuple(above * (times - 1)))
+        _mark_lone_counts(sung)
     return replace(section, lines=tuple(sung))
+
+
+def _mark_lone_counts(lines: list[Line]) -> None:
+    """A line such as "x2" repeats the short section that it ends, and elsewhere the line above it."""
+    for index, line in enumerate(lines[1:], 1):
+        if not line.text.isalpha() and (times := count_of(line.text) or 0) > 1:
+            above = [sung for other in lines[:index] for sung in other.stands_for or (other,)]
+            above = above if index == len(lines) - 1 <= _SHORT_SECTION else above[-1:]
+            check_size(lines=len(above) * times + sum([len(other.stands_for) for other in lines[:index]]))
+            lines[index] = line._replace(stands_for=tuple(above * (times - 1)))
 
 
 def join_pieces(pieces: Iterable[tuple[str | None, str]]) -> Line:

@@ -8,9 +8,6 @@ from typing import cast
 from songform.errors import OutputError
 from songform.song import Line, Song
 
-LAST_LINE_SECONDS = 5.0
-"""How long the last line stays up when the input does not say when it or the track ends."""
-
 
 def untimed(lines: Iterable[Line]) -> tuple[Line, ...]:
     """The lines as they are sung again, at a time that is not known."""
@@ -31,8 +28,11 @@ def starts_of(song: Song, format: str) -> list[float]:
     return cast(list[float], starts)
 
 
-def spans_of(song: Song, format: str) -> list[tuple[float, float]]:
-    """When each line is shown. One without an end stays until the next starts, as in an LRC player."""
+def spans_of(song: Song, format: str, *, hold: float = 0) -> list[tuple[float, float]]:
+    """When each line is shown. One without an end stays until the next starts, as in an LRC player.
+
+    The last stays until the track ends or, if that is not known either, for `hold` seconds.
+    """
     starts = starts_of(song, format)
     length = song.metadata.get("duration")
     following = length if isinstance(length, int | float) and length > max(starts) else None
@@ -40,7 +40,7 @@ def spans_of(song: Song, format: str) -> list[tuple[float, float]]:
     for line, start in zip(reversed(song.lines), reversed(starts), strict=True):
         if spans and spans[-1][0] > start:
             following = spans[-1][0]
-        end = line.end if line.end is not None else following or start + LAST_LINE_SECONDS
+        end = line.end if line.end is not None else following or start + hold
         spans.append((start, max(start, end)))
     return spans[::-1]
 

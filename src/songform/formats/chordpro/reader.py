@@ -1,22 +1,20 @@
-"""ChordPro and OnSong song sheets: "{directives}", and "[G]chords" among the words."""
+"""Reading ChordPro. Environments are taken as they are; text outside them is cleaned."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from songform.formats.draft import Draft, fact, one_line, title_of
-from songform.formats.parts import filled, headed, in_sung_order, join_pieces, named, pieces_of
+from songform.formats.chordpro.notation import BRACKETS, FACTS, is_chord, unescaped
+from songform.formats.draft import Draft, one_line
+from songform.formats.parts import filled, headed, in_sung_order, join_pieces, named
 from songform.formats.source import malformed
 from songform.song import Line, Section, Song, check_size
 from songform.text.headers import label_of, parse_header
 from songform.text.repeats import count_of
 
 _DIRECTIVE = re.compile(r"\{\s*+(\w++)(?:-[\w!]++)?(?:[:\s](.*))?\}")
-_BRACKETS = re.compile(r"\[([^\[\]]*+)\]")
-_NOT_A_CHORD = re.compile(r"\?|\w \w|^[i-z][a-z]{4}|(?:(?!maj|min|dim|aug|sus|add)[^\W\d]){5}")
 _CHORDS = re.compile(r"(?:\[[A-H][^a-ln-z\]]{0,6}\] *)++")
 _MARKUP = re.compile(r"</?(?:span|img|sym|strut|big|small|sub|sup|tt|[bisu])\b[^<>]*+>")
-_ESCAPE = re.compile(r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})")
 _ONSONG_TAG = re.compile(
     r"(?i)(title|artist|author|(?:original )?key|capo|tempo|time|copyright|ccli|flow|book|number|keywords"
     r"|duration): *+(\S.*)"
@@ -25,13 +23,6 @@ _ONSONG_TAG = re.compile(
 _SHORT = {"v": "verse", "c": "chorus", "b": "bridge", "t": "tab", "g": "grid"}
 _NOT_SUNG = ("tab", "grid", "grille", "abc", "ly", "svg", "strum")
 _COMMENTS = ("comment", "c", "comment_italic", "ci", "comment_box", "cb", "highlight")
-_FACTS = {
-    **{name: name for name in ("title", "subtitle", "artist", "album", "year", "copyright", "ccli")},
-    **dict.fromkeys(("author", "composer", "lyricist", "music", "text", "words"), "authors"),
-    **{name: name for name in ("key", "capo", "tempo", "time")},
-    "t": "title",
-    "st": "subtitle",
-}
 
 
 @dataclass(slots=True)
@@ -103,8 +94,8 @@ class _Reader:
             raise malformed(number, "a second song starts here: give each song a file of its own")
         elif name == "flow":
             self.flow = value
-        elif name in _FACTS:
-            self.draft.note(_FACTS[name], _plain(value))
+        elif name in FACTS:
+            self.draft.note(FACTS[name], _plain(value))
         elif not self.open and label_of(name):
             self._comment(number, f"{name} {value}")
 
@@ -161,11 +152,11 @@ class _Reader:
         row = _MARKUP.sub("", row)
         pieces: list[tuple[str | None, str]] = []
         chord, position = None, 0
-        for match in _BRACKETS.finditer(row):
-            if _is_chord(match[1]):
-                pieces.append((chord, _unescaped(row[position : match.start()])))
-                chord, position = _unescaped(match[1].removeprefix("*")), match.end()
-        return join_pieces([*pieces, (chord, _unescaped(row[position:]))])
+        for match in BRACKETS.finditer(row):
+            if is_chord(match[1]):
+                pieces.append((chord, unescaped(row[position : match.start()])))
+                chord, position = unescaped(match[1].removeprefix("*")), match.end()
+        return join_pieces([*pieces, (chord, unescaped(row[position:]))])
 
     def _close(self) -> None:
         environment, self.open = self.open, None
@@ -209,11 +200,6 @@ def _in_flow(sections: list[Section], flow: str) -> list[Section]:
     return in_sung_order(sections, order) if len(set(order)) == len(sections) else sections
 
 
-def _is_chord(inside: str) -> bool:
-    """Whether text in brackets is a chord or an annotation, and not a transcriber's "[?]" or "[laughs]"."""
-    return inside.startswith("*") or not _NOT_A_CHORD.search(inside)
-
-
 def _label(value: str) -> str:
     """A section's label, which is given bare or as label="…" among other attributes."""
     if re.match(r"\w++=", value):
@@ -223,57 +209,4 @@ def _label(value: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return one_line(_unescaped(_MARKUP.sub("", text)))
-
-
-def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if int(match[1], 16) >= 32 else " ", text)
-
-
-def render(song: Song) -> str:
-    blocks = [facts] if (facts := list(_facts(song))) else []
-    chorus = None
-    for index, section in enumerate(song.sections):
-        title = _escaped(title_of(section), r"[{}]|^:|:$|(?<=\w)=")
-        lines = section.lines
-        if not lines and section.repeats is not None:
-            sung = song.sung(index)
-            # "{chorus}" always means the latest one, and there is no such mark for other sections.
-            if (
-                section.label == "chorus"
-                and chorus is not None
-                and song.sections[section.repeats].text == chorus
-            ):
-                blocks.append(["{chorus}" if title == "Chorus" else f"{{chorus: {title}}}"])
-                continue
-            lines = sung[: len(sung) // section.times]
-        kind = (section.label or "part").replace("-", "_")
-        start = f"{{start_of_{kind}: {title}}}" if title else f"{{start_of_{kind}}}"
-        blocks.append([start, *map(_row, lines), f"{{end_of_{kind}}}"])
-        if section.label == "chorus" and lines:
-            chorus = "\n".join([line.text for line in lines])
-    return "\n\n".join(map("\n".join, blocks)) + "\n"
-
-
-def _facts(song: Song) -> Iterator[str]:
-    for name in dict.fromkeys(_FACTS.values()):
-        directive = {"authors": "composer:", "ccli": "meta: ccli"}.get(name, f"{name}:")
-        values = fact(song, name).split("; ") if name == "authors" else [fact(song, name)]
-        yield from (f"{{{directive} {_escaped(value, '[{}]|^:|:$')}}}" for value in values if value)
-
-
-def _row(line: Line) -> str:
-    parts = []
-    looks_chorded = any(map(_is_chord, _BRACKETS.findall(line.text)))
-    for chord, words in pieces_of(line):
-        if chord:
-            name = _escaped(one_line(chord), r"[\[\]]|^\*")
-            parts.append(f"[{name}]" if _is_chord(name) else f"[*{name}]")
-        parts.append(_escaped(words, r"[\[\]]") if looks_chorded else _escaped(words))
-    row = "".join(parts)
-    return _escaped(row[0], ".") + row[1:] if row.startswith(("{", "#")) else row
-
-
-def _escaped(text: str, also: str = "(?!)") -> str:
-    """`text` with an escape for each character that would be read as syntax."""
-    return re.sub(rf"\\|<(?=/?[a-z])|{also}", lambda match: f"\\u{ord(match[0]):04x}", text)
+    return one_line(unescaped(_MARKUP.sub("", text)))
