@@ -1,0 +1,1 @@
+"""Showing a song: on a terminal, as a picture and as HTML."""
