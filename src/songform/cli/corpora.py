@@ -1,4 +1,4 @@
-"""What the commands that work on a corpus share: reading it, and showing tables of scores."""
+"""What the commands that work on a corpus share: options, reading it, and showing tables of scores."""
 
 from __future__ import annotations
 
@@ -14,6 +14,22 @@ if TYPE_CHECKING:
 
 _NAMED_SKIPS = 5
 
+
+def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} has no value: write NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+settings = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="Change one of the recipe's own settings.",
+)
 parent_genres = click.option(
     "--parent-genres",
     "parents",

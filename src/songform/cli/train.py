@@ -8,13 +8,6 @@ from songform.cli import corpora, options
 from songform.cli.progress import progress_bar
 
 
-def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    for pair in pairs:
-        if "=" not in pair:
-            raise click.BadParameter(f"{pair!r} has no value: write NAME=VALUE")
-    return dict(pair.split("=", 1) for pair in pairs)
-
-
 @click.command("train", short_help="Train or fine-tune a model on your own songs.")
 @click.argument("kind", type=click.Choice(["structure", "genre"]))
 @click.argument("corpus", type=click.Path(path_type=Path))
@@ -37,14 +30,7 @@ def _settings(context: click.Context, parameter: click.Parameter, pairs: tuple[s
 @click.option(
     "--epochs", type=click.IntRange(min=1), help="Passes over the songs. Each recipe has a default."
 )
-@click.option(
-    "--set",
-    "settings",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=_settings,
-    help="Change one of the recipe's own settings.",
-)
+@corpora.settings
 @click.option("--about", default="", metavar="TEXT", help="Where the songs came from, for the model's card.")
 @corpora.parent_genres
 @options.seed

@@ -27,7 +27,7 @@ _Stanza = tuple[str | None, tuple[str, ...]]
 _OWN_HEADERS = {f"[{label}]": label for label in LABELS}
 _BRACKETED = re.compile(r"\[[^\[\]]*\]")
 _PLAIN_HEADER = re.compile(
-    r"[({*]*(?:verse|chorus|refrain|hook) ?\d?[)}*:.]*|(?:coro|estribillo|refrão|припев|куплет) ?\d?:", re.I
+    r"[({*]*(?:verse|chorus|refrain|hook) ?\d?[)}*:.]*|(?:coro|estribillo|припев|куплет) ?\d?:", re.I
 )
 """Marks a song that is headed in the style of "Chorus:". Rarer names are as often a typist's stray notes."""
 _LANGUAGE_BATCH = 200

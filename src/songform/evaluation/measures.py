@@ -1,4 +1,4 @@
-"""Measures on answers that are already made. Truth comes first, and every figure is a percentage."""
+"""Measures on answers that are already made. Truth comes first, and scores are percentages."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -49,6 +49,12 @@ def by_class(
 def macro_f1(scores: Collection[dict[str, float]]) -> float:
     """The mean of the F1 values of `by_class`, as they are shown."""
     return round(sum([score["f1"] for score in scores]) / max(len(scores), 1), 1)
+
+
+def shares_right(truth: Sequence[str], hits: Sequence[bool]) -> dict[str, float]:
+    """For each true class, the share of its items that are hits, from 0 to 1."""
+    right = Counter(name for name, hit in zip(truth, hits, strict=True) if hit)
+    return {name: right[name] / count for name, count in Counter(truth).items()}
 
 
 def confusion(

@@ -71,13 +71,7 @@ class Report:
 
     @cached_property
     def genre_songs(self) -> list[Example]:
-        tagged, first = [song for song in self._examples if song.genres], []
-        seen: Counter[str] = Counter()
-        for song in tagged:
-            seen[song.artist_key] += 1
-            if not song.artist or seen[song.artist_key] <= SONGS_PER_ARTIST:
-                first.append(song)
-        return _standard(tagged, first)
+        return genre_songs(self._examples)
 
     @property
     def gives_labels(self) -> bool:
@@ -99,9 +93,8 @@ class Report:
     @cached_property
     def genre_counts(self) -> Counts:
         """(songs, 3) whether the first genre of each of `genre_songs` is right, and two ones."""
-        pairs = zip(self.genre_songs, self.results(self.genre_songs), strict=True)
-        rows = [(bool(result.genres) and result.genres[0] in song.genres, 1, 1) for song, result in pairs]
-        return np.array(rows, np.int64).reshape(-1, 3)
+        hits = _genre_hits(self.genre_songs, self.results(self.genre_songs))
+        return np.array([(hit, 1, 1) for hit in hits], np.int64).reshape(-1, 3)
 
     @cached_property
     def borders(self) -> Scores | None:
@@ -147,32 +140,7 @@ class Report:
 
     @cached_property
     def genre(self) -> Scores | None:
-        if not (songs := self.genre_songs):
-            return None
-        results, hits = self.results(songs), self.genre_counts[:, 0]
-        mains = [song.genres[0] for song in songs]
-        firsts = [result.genres[0] if result.genres else None for result in results]
-        classes = sorted({genre for song in songs for genre in song.genres})
-        by_genre = measures.by_class([song.genres for song in songs], [it.genres for it in results], classes)
-        shares = {genre: hits[np.array(mains) == genre].mean() for genre in sorted({*mains})}
-        for genre, share in shares.items():
-            by_genre[genre]["top1"] = percent(share, 1)
-        sure = [result.genre_scores.get(first or "") for result, first in zip(results, firsts, strict=True)]
-        return {
-            "songs": len(songs),
-            "abstained": firsts.count(None),
-            "top1": percent(hits.sum(), len(songs)),
-            "balanced_top1": percent(sum(shares.values()), len(shares)),
-            "macro_f1": measures.macro_f1(by_genre.values()),
-            "by_genre": by_genre,
-            # A song that got another of its own genres is right, so it stands on the diagonal.
-            "confusion": measures.confusion(
-                mains,
-                [main if hit else it for main, hit, it in zip(mains, hits, firsts, strict=True)],
-                classes,
-            ),
-            "calibration": _calibration(zip(map(bool, hits), sure, strict=True)),
-        }
+        return genre_scores(self.genre_songs, self.results(self.genre_songs)) if self.genre_songs else None
 
     def _border_counts(self, songs: Sequence[Example]) -> Counts:
         return measures.overlaps([song.borders for song in songs], list(map(_borders, self.results(songs))))
@@ -198,6 +166,46 @@ def evaluate(
         progress: Called with the songs done and the songs in all, for each pass that a figure needs.
     """
     return Report(analyzer, [example.bare() for example in examples] if bare else examples, progress)
+
+
+def genre_songs(examples: Iterable[Example]) -> list[Example]:
+    """The songs that count in the genre figures."""
+    tagged, first = [song for song in examples if song.genres], []
+    seen: Counter[str] = Counter()
+    for song in tagged:
+        seen[song.artist_key] += 1
+        if not song.artist or seen[song.artist_key] <= SONGS_PER_ARTIST:
+            first.append(song)
+    return _standard(tagged, first)
+
+
+def genre_scores(songs: Sequence[Example], results: Sequence[Song]) -> Scores:
+    """The genre figures of `results` on exactly these songs, over the genres that the songs have."""
+    hits, mains = _genre_hits(songs, results), [song.genres[0] for song in songs]
+    firsts = [result.genres[0] if result.genres else None for result in results]
+    classes = sorted({genre for song in songs for genre in song.genres})
+    by_genre = measures.by_class([song.genres for song in songs], [it.genres for it in results], classes)
+    shares = measures.shares_right(mains, hits)
+    for genre, share in shares.items():
+        by_genre[genre]["top1"] = percent(share, 1)
+    # A song that got another of its own genres is right, so it stands on the diagonal.
+    answers = [main if hit else first for main, hit, first in zip(mains, hits, firsts, strict=True)]
+    sure = [result.genre_scores.get(first or "") for result, first in zip(results, firsts, strict=True)]
+    return {
+        "songs": len(songs),
+        "abstained": firsts.count(None),
+        "top1": percent(sum(hits), len(songs)),
+        "balanced_top1": percent(sum(shares.values()), len(shares)),
+        "macro_f1": measures.macro_f1(by_genre.values()),
+        "by_genre": by_genre,
+        "confusion": measures.confusion(mains, answers, classes),
+        "calibration": _calibration(zip(hits, sure, strict=True)),
+    }
+
+
+def _genre_hits(songs: Sequence[Example], results: Sequence[Song]) -> list[bool]:
+    pairs = zip(songs, results, strict=True)
+    return [bool(result.genres) and result.genres[0] in song.genres for song, result in pairs]
 
 
 def _standard(songs: list[Example], standard: list[Example]) -> list[Example]:

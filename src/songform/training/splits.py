@@ -17,8 +17,8 @@ def split_by_artist(
 ) -> tuple[list[Example], list[Example]]:
     """Split `songs` into training songs and about `share` of held-out songs, with no lead artist in both.
 
-    Each main genre gives its share, and keeps at least half its songs for training. A song without
-    an artist stands alone. If no artist can be spared, as when all songs are by one, songs are.
+    Each main genre gives its share, and every genre keeps songs for training. A song without an
+    artist stands alone. If no artist can be spared, as when all songs are by one, songs are.
     """
     leads = [replace(song, artist=_GUESTS.sub("", song.artist)).artist_key for song in songs]
     held = _held_out(songs, [lead or index for index, lead in enumerate(leads)], seed, share)
@@ -42,13 +42,17 @@ def _held_out(songs: Sequence[Example], owners: Iterable[Hashable], seed: int, s
 
     random = np.random.default_rng(seed)
     held: set[int] = set()
+    left = Counter(genre for song in songs for genre in song.genres)
     for stratum in strata.values():
         total, taken = sum(map(len, stratum)), 0
         shuffled = [stratum[index] for index in random.permutation(len(stratum))]
         # An artist who alone would overshoot the share goes last, and the smallest such artist first.
         for group in sorted(shuffled, key=lambda group: max(len(group), share * total)):
-            if taken < share * total and taken + len(group) <= total / 2:
+            own = Counter(genre for index in group for genre in songs[index].genres)
+            is_spare = taken + len(group) <= total / 2 and all(left[genre] > own[genre] for genre in own)
+            if taken < share * total and is_spare:
                 held.update(group)
+                left.subtract(own)
                 taken += len(group)
     return held
 
