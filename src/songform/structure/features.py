@@ -2,28 +2,33 @@
 
 For a song of n lines, each array has a leading axis of 1, along which training stacks songs:
 
-- `similarity` (n, n): how alike each two lines are in spelling.
-- `words` (n, WORDS): vocabulary numbers of a line's last word, then of its first words.
-- `bag` (n, BAG): its words, hashed; the product of two rows is the lines' overlap.
-- `keys` (n, KEYS): hashes of its opening, its last word and its last letters, equal where lines share them.
+- `pairs` (PAIRS, n, n): how alike each two lines are in spelling, words, opening, last word and
+  syllables, each zero on the diagonal; and which of the two comes first.
+- `near` (n, 2 * REACH): the cells of a flattened (n, n) matrix that pair a line with its neighbours.
+- `words` (n, WORDS): a line's words: 0 for none, 1 for an unknown word, then the vocabulary.
+- `edge_words` (n, 3): its first, second and last word, numbered in the same way.
+- `edge_characters` (n, 2): the kind and case of its first and its last character.
+- `endings` (n,): its last letters, hashed.
 - `shape` (n, SHAPE): its size, its place in the song and its typography.
-- `marks` (n, 3): numbers for its ending, and for its first and its last character.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
-from songform.text.tokens import Hashes, Indices, Kind, Tokens, Vocabulary, mix, run_sums
+from songform.text.tokens import Indices, Kind, Tokens, Vocabulary, mix, run_sums
 
-WORDS, BAG, KEYS, SHAPE = 13, 128, 3, 12
+PAIRS, REACH, WORDS, SHAPE = 6, 8, 12, 12
 ENDINGS = 1 << 14
-CHARACTERS = 2 * len(Kind)
+CHARACTERS = 4 * len(Kind)
+_BAG = 128
 _COMPARED = 64  # letters of a line; up to here RapidFuzz compares many lines in one instruction
 
 
@@ -42,21 +47,50 @@ class Features:
         aside = _in_brackets(tokens)
         last = last_words(tokens, aside)
 
-        places = np.arange(WORDS - 1)
-        chosen = np.column_stack([last, np.where(places < count[:, None], first[:, None] + places, -1)])
-        hashes = np.append(tokens.words, np.uint64(0))  # index -1: the line has no such word
-        keys = [mix(hashes[chosen[:, 1]], hashes[chosen[:, 2]]), hashes[last], _last_letters(tokens, last, 2)]
-        edges = _edge_characters(tokens)
+        places = np.arange(WORDS)
+        words = np.where(places < count[:, None], first[:, None] + places, -1)  # -1: no such word
+        edges = np.column_stack([words[:, :2], last])
+        rows, hashes = np.append(numbers + 1, np.int32(0)), np.append(tokens.words, np.uint64(0))[edges]
+        shape = _shapes(tokens, aside)
         arrays = {
-            "words": np.append(numbers + 1, np.int32(0))[chosen],
-            "bag": _bags(tokens, self._rarity[numbers]),
-            "keys": (np.column_stack(keys) >> np.uint64(33)).astype(np.int32),
-            "shape": _shapes(tokens, aside),
-            "marks": np.column_stack([endings(tokens, last), *edges]).astype(np.int32),
+            "words": rows[words],
+            "edge_words": rows[edges],
+            "edge_characters": _edge_characters(tokens),
+            "endings": endings(tokens, last),
+            "shape": shape,
         }
+        bags = _bags(tokens, self._rarity[numbers])
+        keys = (np.array([mix(hashes[:, 0], hashes[:, 1]), hashes[:, 2]]) >> np.uint64(32)).astype(np.uint32)
+        syllables = 2 * shape[:, 0]
         for start, end in pairwise(tokens.song_lines.tolist()):
-            inputs = {name: array[None, start:end] for name, array in arrays.items()}
-            yield {"similarity": _similarity(tokens.spellings[start:end])[None], **inputs}
+            song = slice(start, end)
+            pairs = _pairs(tokens.spellings[song], bags[song], keys[:, song], syllables[song])
+            inputs = {name: array[None, song] for name, array in arrays.items()}
+            yield {"pairs": pairs[None], "near": _layout(end - start)[1], **inputs}
+
+
+def _pairs(
+    spellings: list[str], bags: NDArray[np.float32], keys: NDArray[np.uint32], syllables: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    lines = len(spellings)
+    pairs = np.empty((PAIRS, lines, lines), np.float32)
+    pairs[0] = _similarity(spellings)
+    np.matmul(bags, bags.T.copy(), out=pairs[1])
+    pairs[2:4] = keys[:, :, None] == keys[:, None]
+    np.maximum(1 - abs(syllables[:, None] - syllables), 0, out=pairs[4])
+    pairs[5] = _layout(lines)[0]
+    pairs.reshape(PAIRS, -1)[:, :: lines + 1] = 0
+    return pairs
+
+
+@lru_cache(maxsize=128)
+def _layout(lines: int) -> tuple[NDArray[np.float32], Indices]:
+    """Each two lines' order and distance, and the `near` cells; beyond the song's ends, the diagonal."""
+    at = np.arange(lines)[:, None]
+    distances = np.arange(1 - lines, lines, dtype=np.float32)
+    order = sliding_window_view(distances / (abs(distances) + 2), lines)[::-1]
+    others = at + np.delete(np.arange(-REACH, REACH + 1), REACH)
+    return order, (at * lines + np.where((others >= 0) & (others < lines), others, at))[None]
 
 
 def last_words(tokens: Tokens, aside: NDArray[np.bool_] | None = None) -> Indices:
@@ -69,16 +103,12 @@ def last_words(tokens: Tokens, aside: NDArray[np.bool_] | None = None) -> Indice
 
 def endings(tokens: Tokens, words: Indices) -> Indices:
     """The last four letters of each of `words`, hashed to a number below ENDINGS."""
-    return (_last_letters(tokens, words, 4) >> np.uint64(40)).astype(np.intp) % ENDINGS
-
-
-def _last_letters(tokens: Tokens, words: Indices, count: int) -> Hashes:
     start, end = tokens.word_letters[words], tokens.word_letters[words + 1]
     letters = np.append(tokens.letters, np.uint32(0))
     hashes = np.zeros(len(words), np.uint64)
-    for back in range(1, count + 1):
+    for back in range(1, 5):
         hashes = mix(hashes, letters[np.where(end - back >= start, end - back, -1)])
-    return hashes
+    return (hashes >> np.uint64(40)).astype(np.intp) % ENDINGS
 
 
 def _in_brackets(tokens: Tokens) -> NDArray[np.bool_]:
@@ -92,22 +122,19 @@ def _in_brackets(tokens: Tokens) -> NDArray[np.bool_]:
     return opened.repeat(np.diff(bounds, prepend=0, append=len(tokens.words)))
 
 
-def _edge_characters(tokens: Tokens) -> list[Indices]:
-    first, last = (
-        tokens.line_characters[:-1],
-        np.maximum(tokens.line_characters[1:] - 2, tokens.line_characters[:-1]),
-    )
-    return [
-        2 * np.minimum(tokens.kinds[at], Kind.CONSONANT.value) + tokens.capitals[at] for at in (first, last)
-    ]
+def _edge_characters(tokens: Tokens) -> Indices:
+    first, newline = tokens.line_characters[:-1], tokens.line_characters[1:] - 1
+    at = np.column_stack([first, np.maximum(newline - 1, first)])
+    kinds = 2 * np.minimum(tokens.kinds[at], Kind.CONSONANT.value) + tokens.capitals[at]
+    return kinds + np.array([0, CHARACTERS // 2])  # type: ignore[no-any-return]
 
 
 def _bags(tokens: Tokens, weights: NDArray[np.float64]) -> NDArray[np.float32]:
     # Signs make the chance overlaps of hashing cancel out.
     hashes = (tokens.words >> np.uint64(32)).view(np.intp)
-    signed = np.where(hashes & BAG, weights, -weights).astype(np.float32)
-    bags = np.zeros((len(tokens.line_words) - 1, BAG), np.float32)
-    bags.ravel()[tokens.word_lines * BAG + (hashes & (BAG - 1))] = signed
+    signed = np.where(hashes & _BAG, weights, -weights).astype(np.float32)
+    bags = np.zeros((len(tokens.line_words) - 1, _BAG), np.float32)
+    bags.ravel()[tokens.word_lines * _BAG + (hashes & (_BAG - 1))] = signed
     bags /= np.sqrt(np.einsum("ij,ij->i", bags, bags) + 1e-6)[:, None]
     return bags
 
@@ -150,4 +177,4 @@ def _similarity(lines: list[str]) -> NDArray[np.float32]:
     matrix: NDArray[np.float32] = cdist(
         spellings, spellings, scorer=Indel.normalized_similarity, dtype=np.float32
     )
-    return matrix.take(rows, 0).take(rows, 1)
+    return (matrix * 2 - 0.6).take(rows, 0).take(rows, 1)

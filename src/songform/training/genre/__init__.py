@@ -1,0 +1,1 @@
+"""The default genre model's network and recipe."""
