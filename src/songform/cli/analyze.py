@@ -1,50 +1,91 @@
 """`songform analyze`: lyrics in; sections, labels, form and genre out."""
 
+import io
 import sys
+from contextlib import closing, suppress
+from typing import IO, Any
 
 import click
 
-from songform.cli import options
-from songform.errors import InputError
+from songform.batch import Job, UnfitOutputError, write_songs
+from songform.cli import jobs, options
+from songform.errors import OutputError
+from songform.formats import FORMATS, arrange
+
+_WRITERS = [name for name, format in FORMATS.items() if format.writes]
 
 
 @click.command("analyze", short_help="Find the sections, the form and the genre of songs.")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option("--to", default="text", metavar="FORMAT", help="The output format.")
-@click.option("-j", "--jobs", type=click.IntRange(min=1), help="How many processes analyse.")
-@options.model
-@options.resegment
-@options.verbatim
+@click.option("--to", metavar="FORMAT", type=click.Choice(_WRITERS), help=f"One of {', '.join(_WRITERS)}.")
+@click.option(
+    "-o", "--output", metavar="PATH", help="One file for all the songs, or a FOLDER/ for a file each."
+)
+@click.option("--expand-repeats", is_flag=True, help='Write out what marks such as "Chorus x2" stand for.')
+@click.option(
+    "--lines-per-slide", metavar="N", type=click.IntRange(min=1), help="Split longer sections evenly."
+)
+@jobs.job_options
+@click.option("--resume", is_flag=True, help="Finish a job that was stopped.")
+@options.force
 def command(
     inputs: tuple[str, ...],
-    to: str,
-    jobs: int | None,
-    models: tuple[str, ...],
-    resegment: bool,
-    verbatim: bool,
+    to: str | None,
+    output: str | None,
+    expand_repeats: bool,
+    lines_per_slide: int | None,
+    resume: bool,
+    force: bool,
+    **settings: Any,
 ) -> None:
-    """Find the sections, the form and the genre of each song in INPUT, a file or "-".
+    """Find the sections, the form and the genre of each song in INPUT: a file, a table, a folder or "-".
+
+    One song is written as its lyrics under headers, and a collection as JSON Lines. A song that fails
+    is reported, the rest go on, and the exit status is 1.
 
     \b
-    Example:
+    Examples:
       songform analyze song.txt
+      songform analyze song.lrc -o song.cho
+      songform analyze songs/ --to openlyrics -o slides/
+      songform analyze songs.csv -o results.parquet
     """
-    from itertools import islice
+    if output == "":
+        raise click.UsageError("-o needs a path")
+    path = None if output == "-" else output
+    on_terminal = path is None and sys.stdout.isatty()
+    if on_terminal and to == "parquet":
+        raise click.UsageError("Parquet is not text: give -o FILE")
+    arrangement: dict[str, Any] = {"expand_repeats": expand_repeats, "lines_per_slide": lines_per_slide}
+    with jobs.running(inputs, settings, with_bar=not on_terminal) as job:
+        if on_terminal and not (to or resume):
+            _show(job, arrangement)
+            return
+        stream: IO[bytes] = _Terminal() if on_terminal else sys.stdout.buffer
+        try:
+            write_songs(job, path or stream, to, resume=resume, force=force, **arrangement)
+        except UnfitOutputError as error:
+            raise click.UsageError(str(error)) from error
+        except OutputError:
+            if path is None:
+                with suppress(OSError):  # or Python tries the failed write again as it exits
+                    sys.stdout.close()
+            raise
 
-    from songform.analyzer import load
-    from songform.formats import read_records, render
 
-    analyzer, failed = load(*models), False
-    for name in inputs:
-        records = read_records(sys.stdin.buffer if name == "-" else name)
-        while chunk := list(islice(records, 64)):
-            songs = []
-            for record in chunk:
-                try:
-                    songs.append(record.song(verbatim=verbatim))
-                except InputError as error:
-                    click.echo(f"{record.where}: {error}", err=True)
-                    failed = True
-            for song in analyzer.analyze_many(songs, resegment=resegment):
-                sys.stdout.buffer.write(render(song, to).encode())
-    sys.exit(int(failed))
+def _show(job: Job, arrangement: dict[str, Any]) -> None:
+    from songform.display.terminal import show
+
+    with closing(job.songs()) as songs:
+        for number, song in enumerate(songs, 1):
+            if not job.collection.is_lone_song:
+                click.echo(f"\n==> {jobs.inert(str(number if song.id is None else song.id))} <==")
+            show(arrange(song, **arrangement))
+
+
+class _Terminal(io.BytesIO):
+    """Standard output, on which the words of a song cannot act as commands."""
+
+    def write(self, data: Any) -> int:
+        click.echo(jobs.inert(data.decode()), nl=False)
+        return len(data)

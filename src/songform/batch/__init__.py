@@ -1,0 +1,12 @@
+"""Many songs: from files, folders and tables, through workers or a cluster, to one table or a file each.
+
+A `Collection` streams its songs in chunks. A `Job` has each chunk parsed, analysed and rendered,
+here or on workers, and gives the results in input order. `write_songs` puts them where they go.
+"""
+
+from songform.batch.analysis import Analysis
+from songform.batch.inputs import Collection
+from songform.batch.job import Job
+from songform.batch.outputs import UnfitOutputError, write_songs
+
+__all__ = ["Analysis", "Collection", "Job", "UnfitOutputError", "write_songs"]

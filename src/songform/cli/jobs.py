@@ -1,0 +1,113 @@
+"""What the commands that go through a collection share: their options, messages and exit status."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from songform.cli import options
+from songform.cli.progress import progress_bar
+from songform.errors import SongformError
+from songform.formats import FORMATS
+
+if TYPE_CHECKING:
+    from songform.batch import Job
+
+_CONTROLS = {
+    code: "\N{REPLACEMENT CHARACTER}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"
+}
+_OPTIONS = (
+    click.option(
+        "--from",
+        "format",
+        metavar="FORMAT",
+        type=click.Choice([name for name, format in FORMATS.items() if format.reads]),
+        help="The input's format, if its name and content do not tell.",
+    ),
+    click.option("--column", metavar="NAME", help="The column of a table that holds the lyrics."),
+    options.model,
+    options.resegment,
+    options.verbatim,
+    click.option(
+        "-j",
+        "--jobs",
+        metavar="N",
+        type=click.IntRange(min=1),
+        help="The most processes to analyse in.  [default: one a core]",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Analyse on the Dask cluster with this scheduler."),
+)
+
+
+def job_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that `running` takes."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@contextmanager
+def running(inputs: tuple[str, ...], settings: dict[str, Any], *, with_bar: bool = True) -> Iterator[Job]:
+    """Give the job that the options ask for. Report its failures, and exit with 1 if there were any."""
+    from songform.batch import Analysis, Collection, Job
+    from songform.batch.process import tune_process
+
+    tune_process()
+    job = Job(
+        Collection(inputs, format=settings["format"], column=settings["column"]),
+        analysis=Analysis(settings["models"], settings["resegment"], settings["verbatim"]),
+        jobs=settings["jobs"],
+        scheduler=settings["scheduler"],
+        on_failure=lambda error: say(f"Error: {error}"),
+    )
+    try:
+        with ExitStack() as stack:
+            if with_bar and sys.stderr.isatty():
+                job.progress = _late_bar(job, stack)
+            yield job
+    except (SongformError, KeyboardInterrupt) as error:
+        cause = "Stopped." if isinstance(error, KeyboardInterrupt) else f"Error: {error}."
+        notes = getattr(error, "__notes__", [])
+        say(" ".join([cause, *notes]) if notes else cause.removesuffix("."))
+        sys.exit(1)
+    if skipped := job.collection.skipped:
+        kinds = ", ".join(filter(None, [extension for extension, _ in skipped.most_common(8)]))
+        say(f"Skipped {counted(skipped.total(), 'file')} in no format of lyrics ({kinds}).")
+    if job.failed:
+        if job.done + job.failed > 1:
+            say(f"{job.failed:,} of {job.done + job.failed:,} songs failed.")
+        sys.exit(1)
+
+
+def _late_bar(job: Job, stack: ExitStack) -> Callable[[int, float | None], None]:
+    """A progress bar that a lone song never pays for."""
+    bar = None
+
+    def progress(songs: int, share: float | None) -> None:
+        nonlocal bar
+        if job.collection.has_several:
+            bar = bar or stack.enter_context(progress_bar())
+            if share is None:
+                bar("songs", songs, None)
+            else:
+                bar(f"{songs:,} songs", int(100 * share), 100)
+
+    return progress
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def inert(text: str) -> str:
+    """`text` without the characters that a terminal would act on."""
+    return text.translate(_CONTROLS)
+
+
+def say(message: str) -> None:
+    """One line on standard error."""
+    sys.stderr.write(inert(message).replace("\n", " ") + "\n")

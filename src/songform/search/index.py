@@ -1,0 +1,136 @@
+"""A searchable collection in one SQLite file."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+
+from songform.batch.job import Job, cores
+from songform.errors import InputError
+from songform.search import database, ranking
+from songform.search.filters import Filters
+from songform.search.hits import Hit, hit_of
+from songform.search.indexing import Changes, entry_of, entry_of_item, store
+from songform.search.terms import phrases
+from songform.song import Line, Section, Song
+
+MAX_LIMIT = 1_000_000
+_FUSION_DEPTH = 200
+"""How far down each ranking is read before they are merged, at least."""
+
+
+class Index:
+    """The index at `path`. Only `add` and `add_job` create the file, and only they and `embed` write to it.
+
+    Each call has a connection of its own, so threads can share an Index and there is nothing to close.
+    `meaning_model` is a folder with all-MiniLM-L6-v2, in place of the download from Hugging Face.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str], *, meaning_model: str | os.PathLike[str] | None = None
+    ) -> None:
+        self.path = Path(path)
+        self._meaning_model = Path(meaning_model) if meaning_model else None
+
+    def add(self, songs: Iterable[Song]) -> Changes:
+        """Add analysed songs. One that the index has, by its id or else its artist and title, is updated."""
+        with database.writing(self.path) as db:
+            return store(db, map(entry_of, songs))
+
+    def add_job(self, job: Job) -> Changes:
+        """Analyse and add the songs of a collection. A file that is one song is known by its path."""
+        with database.writing(self.path) as db, closing(job.run(entry_of_item)) as results:
+            job.collection.leave_out(self.path)
+            return store(db, (entry for _, pairs in results for _, entry in pairs))
+
+    def embed(
+        self,
+        *,
+        section: str | None = None,
+        genre: str | None = None,
+        artist: str | None = None,
+        form: str | None = None,
+        jobs: int | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> int:
+        """Make ready for `meaning` the sections that pass the filters, and say how many were not yet.
+
+        What is embedded is kept, even if the call is stopped. `progress` takes the sections done and in all.
+        """
+        from songform.search.encoder import load_encoder
+        from songform.search.meaning import count_unembedded, embed_sections
+
+        filters = Filters(section, genre, artist, form)
+        with database.reading(self.path) as db:
+            if not count_unembedded(db, filters):
+                return 0
+        encoder = load_encoder(self._meaning_model)
+        with database.writing(self.path) as db:
+            return embed_sections(db, encoder, filters, threads=jobs or cores(), progress=progress)
+
+    def search(
+        self,
+        query: str,
+        *,
+        section: str | None = None,
+        genre: str | None = None,
+        artist: str | None = None,
+        form: str | None = None,
+        meaning: bool = False,
+        limit: int = 10,
+    ) -> list[Hit]:
+        """The songs that have all the words of `query` in one section, best first and each once.
+
+        Args:
+            query: Words, and phrases in quotes; all else is only text. If it is blank, the filters decide.
+            section: The label that the section must have.
+            genre: One of the song's genres.
+            artist: Whole words of the artist's name, in any case and with or without accents.
+            form: The song's whole form, such as "V C V C"; a star stands for any sections.
+            meaning: Also find sections that mean the same in other words. They must have been embedded.
+            limit: The most songs to give.
+        """
+        if not 1 <= limit <= MAX_LIMIT:
+            raise InputError(f"the limit must be from 1 to {MAX_LIMIT:,}")
+        filters, terms = Filters(section, genre, artist, form), phrases(query)
+        with database.reading(self.path) as db:
+            if not query.strip() and any(filters):
+                found = ranking.by_filters(db, filters, limit)
+            elif meaning and terms:
+                from songform.search.encoder import load_encoder
+                from songform.search.meaning import by_meaning
+
+                depth = max(limit, _FUSION_DEPTH)
+                near = by_meaning(db, load_encoder(self._meaning_model), query, filters, depth)
+                found = ranking.fused([near, ranking.by_keywords(db, terms, filters, depth)], limit)
+            else:
+                found = ranking.by_keywords(db, terms, filters, limit)
+            return [hit_of(db, best, score, terms, filters) for best, score in found.values()]
+
+    def song(self, number: int) -> Song:
+        """The sung sections of the song with a hit's `number`. Confidences and times are not kept."""
+        with database.reading(self.path) as db:
+            query = "SELECT id, language, genres, title, artist FROM songs WHERE number = ?"
+            if not (0 < number < 2**48 and (row := db.execute(query, (number,)).fetchone())):
+                raise InputError(f"the index has no song {number}: search again")
+            query = "SELECT text, label, name, number FROM sections WHERE id BETWEEN ? AND ? ORDER BY id"
+            sections = [
+                Section(tuple(map(Line, text.split("\n"))), *header)
+                for text, *header in db.execute(query, database.section_ids(number))
+            ]
+        id_, language, genres, *names = row
+        metadata = {field: name for field, name in zip(("title", "artist"), names, strict=True) if name}
+        return Song(tuple(sections), id_, language, tuple(genres.splitlines()), metadata=metadata)
+
+    def genres(self) -> list[str]:
+        """The genres that the songs have, in alphabetical order."""
+        with database.reading(self.path) as db:
+            rows = db.execute("SELECT DISTINCT genres FROM songs")
+            return sorted({genre for (genres,) in rows for genre in genres.splitlines()})
+
+    def __len__(self) -> int:
+        with database.reading(self.path) as db:
+            return int(db.execute("SELECT count(*) FROM songs").fetchone()[0])
+
+    def __bool__(self) -> bool:
+        return True  # `if index:` asks whether there is one, and must not open the file
