@@ -30,6 +30,7 @@ def album(world):
             "artist,album,song\nAda,One,\nAda,Two,Stop\n",
             [("Ada", "One", ""), ("Ada", "Two", "Stop")],
         ),
+        ("a.csv", 'artist,album\nAda\0,"\x1b[32mLow\nWater\u200b\x1b[0m"\n', [Wanted("Ada", "Low Water")]),
         ("a.jsonl", '{"artist": 311, "album": 1989, "title": null}\n', [Wanted("311", "1989")]),
     ],
 )

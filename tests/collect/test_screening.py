@@ -82,7 +82,7 @@ def test_an_unknown_language_code_is_wrong_usage(run, code):
 def test_a_title_cannot_drive_the_terminal(world, run):
     world.album(ARTIST, "Low Water", ["\x1b]0;Ferry\x07"], lyrics=False)
     assert (
-        'Left out " ]0;Ferry " by The Tin Larks: lyrics: not found'
+        'Left out "\ufffd]0;Ferry\ufffd" by The Tin Larks: lyrics: not found'
         in run([(ARTIST, "Low Water")], "-v").stderr
     )
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from songform.cli import corpora
+from songform.cli.jobs import say
 from songform.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def command(
 
     wanted = read_wanted(albums)
     if catalog == "musicbrainz" and not os.environ.get(CONTACT):
-        _say(f"MusicBrainz asks for a way to reach you: set {CONTACT} to your e-mail address.")
+        say(f"MusicBrainz asks for a way to reach you: set {CONTACT} to your e-mail address.")
     outcomes = []
     try:
         with progress_bar() as progress:
@@ -81,27 +82,21 @@ def command(
                 catalog=catalog,
                 lyrics=lyrics,
                 language=language,
-                on_terms=_say,
+                on_terms=say,
                 progress=progress,
             ):
                 outcomes.append(outcome)
                 if outcome.loss and (verbose or not outcome.title or outcome.loss in FAULTS):
-                    _say(_left_out(outcome, outcome.loss.value))
+                    say(_left_out(outcome, outcome.loss.value))
     finally:
         corpora.show(loss_tables(outcomes))
     if faults := sum(outcome.loss in FAULTS for outcome in outcomes):
         raise click.ClickException(f"a service failed for {faults:,} of them: run the same command again")
     if not any(outcome.title and not outcome.loss for outcome in outcomes):
         raise click.ClickException("no song was collected: see why in the table, or with --verbose")
-    _say(f"Wrote {output}. Train on it with: songform train genre {output} -o my-genres")
+    say(f"Wrote {output}. Train on it with: songform train genre {output} -o my-genres")
 
 
 def _left_out(outcome: Outcome, reason: str) -> str:
     detail = f" ({outcome.detail})" if outcome.detail else ""
     return f'Left out "{outcome.title or outcome.album}" by {outcome.artist}: {reason}{detail}'
-
-
-def _say(message: str) -> None:
-    from songform.evaluation.tables import printable
-
-    click.echo(printable(message), err=True)
