@@ -1,5 +1,6 @@
 """Settings for a process that does nothing but analyse: the command's own, or a worker's."""
 
+import atexit
 import gc
 import os
 
@@ -12,3 +13,4 @@ def tune_process() -> None:
     os.environ.update(ONE_THREAD)
     # A chunk makes tens of thousands of tuples and no cycles, so frequent collections find nothing.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # nor do the last ones, which take a twentieth of one song's run

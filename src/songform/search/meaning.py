@@ -1,8 +1,11 @@
 """The sections' vectors: making them, and ranking songs by them."""
 
+import math
+import re
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +16,8 @@ from songform.search.filters import Filters
 from songform.search.ranking import Ranking, best_songs
 
 _EMBED_BATCH, _SCAN_BATCH = 256, 2_048
+_FEW_WORDS = 3
+"""A section of this many different words counts half: a word or two lie near to any short query."""
 _PROBE = "We sang all night beside the river, and walked home in the rain"
 _SAME_MODEL = 0.95
 """How alike two models' vectors of the probe must be. A model and its quantised copy pass."""
@@ -44,7 +49,7 @@ def embed_sections(
     done, total, last = 0, count_unembedded(db, filters), 0
     with ThreadPoolExecutor(threads) as pool:
         while texts := dict(db.execute(query, {**values, "last": last})):
-            vectors = [_packed(vector) for vector in pool.map(encoder, texts.values())]
+            vectors = list(pool.map(partial(_section_vector, encoder), texts.values()))
             with db:
                 db.executemany("UPDATE vectors SET vector = ? WHERE id = ?", zip(vectors, texts, strict=True))
             done, last = done + len(texts), max(texts)
@@ -54,7 +59,7 @@ def embed_sections(
 
 
 def by_meaning(db: sqlite3.Connection, encoder: Encoder, query: str, filters: Filters, limit: int) -> Ranking:
-    """The songs whose best section is nearest to `query`, by cosine."""
+    """The songs whose best section is nearest to `query`."""
     if missing := count_unembedded(db, filters):
         raise InputError(
             f"{missing:,} sections are not yet embedded for a search by meaning: "
@@ -68,7 +73,7 @@ def by_meaning(db: sqlite3.Connection, encoder: Encoder, query: str, filters: Fi
     while batch := rows.fetchmany(_SCAN_BATCH):
         batch_ids, vectors = zip(*batch, strict=True)
         id_batches.append(np.array(batch_ids))
-        score_batches.append(_cosines(b"".join(vectors), wanted))
+        score_batches.append(_nearness(b"".join(vectors), wanted))
     ids, scores = np.concatenate(id_batches), np.concatenate(score_batches)
     return best_songs(((int(ids[at]), float(scores[at])) for at in np.argsort(-scores, kind="stable")), limit)
 
@@ -76,16 +81,25 @@ def by_meaning(db: sqlite3.Connection, encoder: Encoder, query: str, filters: Fi
 def _check_model(db: sqlite3.Connection, encoder: Encoder) -> None:
     if row := db.execute("SELECT value FROM settings WHERE name = 'probe'").fetchone():
         probe = encoder(_PROBE)
-        if len(row[0]) != len(probe) or _cosines(row[0], probe)[0] < _SAME_MODEL:
+        if len(row[0]) != len(probe) or _nearness(row[0], probe)[0] < _SAME_MODEL:
             raise ModelError("the index was embedded by another model: give that one with --meaning-model")
 
 
+def _section_vector(encoder: Encoder, text: str) -> bytes:
+    words = len(set(re.findall(r"[\w']+", text.lower())))
+    return _packed(encoder(text) * (words / (words + _FEW_WORDS)))
+
+
 def _packed(vector: NDArray[np.float32]) -> bytes:
-    """A byte a dimension. Only the direction counts, so the scale is not kept."""
-    return bytes(np.round(vector * (127 / np.abs(vector).max())).astype(np.int8))
+    return bytes(np.round(vector * _scale(len(vector))).clip(-127, 127).astype(np.int8))
 
 
-def _cosines(packed: bytes, wanted: NDArray[np.float32]) -> NDArray[np.float32]:
+def _nearness(packed: bytes, wanted: NDArray[np.float32]) -> NDArray[np.float32]:
+    """(vectors,) the dot product of each packed vector with `wanted`."""
     vectors = np.frombuffer(packed, np.int8).reshape(-1, len(wanted)).astype(np.float32)
-    cosines: NDArray[np.float32] = vectors @ wanted / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return cosines
+    return vectors @ wanted / _scale(len(wanted))
+
+
+def _scale(dimensions: int) -> float:
+    """Fits into a byte six times the usual size of a unit vector's components."""
+    return 127 * max(1, math.sqrt(dimensions) / 6)

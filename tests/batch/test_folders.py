@@ -1,0 +1,111 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+LRC = "[00:01.00]Salt on the window\n[00:04.00]Smoke on the stair\n"
+
+
+def files_in(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file())
+
+
+def ids(result):
+    return [json.loads(line)["id"] for line in result.stdout.splitlines()]
+
+
+@pytest.fixture(autouse=True)
+def songs(in_a_folder_of_its_own, put, lyrics):
+    for name in "b.txt", "a.txt", "live/St. James", "live/c.txt", ".hidden.txt", "cover.jpg", "b.txt~":
+        put(f"songs/{name}", lyrics)
+    put("songs/a.lrc", LRC)
+
+
+def test_a_folder_streams_in_order_and_says_what_it_skipped(analyze):
+    result = analyze("songs")
+    assert ids(result) == [
+        f"songs/{name}" for name in ("a.lrc", "a.txt", "b.txt", "live/St. James", "live/c.txt")
+    ]
+    assert "Skipped 2 files" in result.stderr and ".jpg" in result.stderr
+
+
+def test_an_output_folder_mirrors_the_input_and_twins_keep_their_extensions(analyze):
+    analyze("songs", "-o", "out", "--to", "json")
+    assert files_in("out") == ["a.lrc.json", "a.txt.json", "b.json", "live/St. James.json", "live/c.json"]
+    assert "Salt" in Path("out/a.lrc.json").read_text()
+
+
+def test_several_inputs_keep_their_folders_apart(analyze, put, lyrics):
+    put("more/b.txt", lyrics)
+    analyze("songs/b.txt", "more/b.txt", "songs/live", "-o", "out/")
+    assert files_in("out") == ["more/b.txt", "songs/b.txt", "songs/live/St. James.txt", "songs/live/c.txt"]
+
+
+def test_rows_get_safe_names_of_their_own(analyze, table):
+    given = ["../../up", "Same", "same", "same (2)", "é" * 300, "CON", None, None, ".songform.resume"]
+    analyze(
+        table(9, lambda n: {"id": given[n]} | ({"artist": "AC/DC", "title": "X"} if n == 6 else {})),
+        "-o",
+        "out/",
+    )
+    assert set(files_in("out")) == {
+        f"{name}.txt"
+        for name in (
+            "_._.._up",
+            "Same",
+            "same (2)",
+            "same (2) (2)",
+            "é" * 100,
+            "_CON",
+            "AC_DC - X",
+            "line 8",
+            "_songform.resume",
+        )
+    }
+
+
+def test_a_file_in_the_way_fails_its_song_alone(analyze, put):
+    put("out/b.txt", "mine")
+    assert "songs/b.txt: out/b.txt exists" in analyze("songs", "-o", "out", status=1).stderr
+    assert Path("out/b.txt").read_text() == "mine" and len(files_in("out")) == 5
+    analyze("songs", "-o", "out", "--force")
+    assert "ferry" in Path("out/b.txt").read_text()
+
+
+@pytest.mark.parametrize("output", ["songs", "songs/live", "songs/b.txt"])
+def test_inputs_in_a_folder_are_never_replaced(analyze, output):
+    before = {name: Path("songs", name).read_text() for name in files_in("songs")}
+    assert "input" in analyze("songs", "-o", output, "--force", status=1).stderr
+    assert {name: Path("songs", name).read_text() for name in files_in("songs")} == before
+
+
+def test_an_output_folder_inside_the_input_is_not_read(analyze):
+    analyze("songs", "-o", "songs/z")
+    assert len(files_in("songs/z")) == 5
+
+
+def test_bad_files_are_named_and_the_rest_go_on(analyze, put):
+    put("songs/empty.txt", "")
+    Path("songs/gone.txt").symlink_to("nowhere")
+    Path("songs/live/up").symlink_to("..")
+    Path("nothing").mkdir()
+    result = analyze("missing.txt", "songs", "nothing", status=1)
+    assert len(ids(result)) == 5
+    for name in "missing.txt", "songs/empty.txt", "songs/gone.txt", "nothing":
+        assert f"Error: {name}: " in result.stderr
+
+
+def test_odd_file_names_stay_text(analyze, put, lyrics):
+    put(os.fsdecode(b"odd/caf\xe9.txt"), lyrics)
+    put("odd/\x1b[2J\n.txt", "")
+    result = analyze("odd", status=1)
+    assert ids(result) == ["odd/caf\\xe9.txt"]
+    assert "\x1b" not in result.stderr and len(result.stderr.splitlines()) == 2
+
+
+def test_several_songs_in_one_output(analyze):
+    assert len(json.loads(analyze("songs", "--to", "json").stdout)) == 5
+    assert analyze("songs", "--to", "text").stdout.count("==> songs/") == 5
+    assert "-o FOLDER/" in analyze("songs", "--to", "chordpro", status=2).stderr
+    assert "-o FOLDER/" in analyze("songs", "-o", "all.xml", status=2).stderr

@@ -1,0 +1,138 @@
+import json
+import resource
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from songform import SongformError
+from songform.batch import Collection, Job, write_songs
+
+SONGFORM = [sys.executable, "-m", "songform", "analyze"]
+
+
+def contents(path):
+    path = Path(path)
+    return {file.name: file.read_bytes() for file in path.iterdir()} if path.is_dir() else path.read_bytes()
+
+
+def stop_early(table, output, **options):
+    def interrupt(songs, share):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        write_songs(Job(Collection([table]), progress=interrupt, on_failure=str), output, **options)
+    assert "--resume" in stop.value.__notes__[0]
+
+
+@pytest.mark.parametrize("ending", [".jsonl", ".json", ".csv.gz", ".parquet", "/"])
+def test_a_stopped_job_resumes_to_the_same_output(analyze, table, ending):
+    path = table(70, lambda n: {"id": n % 60} | ({"lyrics": ""} if n == 5 else {}))
+    analyze(path, "-o", f"whole{ending}", status=1)
+    stop_early(path, f"out{ending}")
+    assert not Path(f"out{ending}").is_file()
+    result = analyze(path, "-o", f"out{ending}", "--resume", status=1)
+    assert result.stderr == "1 of 70 songs failed.\n"  # the bad row was not tried again
+    assert contents(f"out{ending}") == contents(f"whole{ending}")
+    assert not list(Path().rglob(".*"))
+
+
+def test_an_unfinished_job_is_not_lost_or_mixed_by_mistake(analyze, table):
+    stop_early(table(70), "out.jsonl")
+    assert "--resume" in analyze("songs.jsonl", "-o", "out.jsonl", status=1).stderr
+    assert (
+        "other options"
+        in analyze("songs.jsonl", "-o", "out.jsonl", "--resume", "--verbatim", status=1).stderr
+    )
+    table(70, lambda n: {"year": n})
+    assert "has changed" in analyze("songs.jsonl", "-o", "out.jsonl", "--resume", status=1).stderr
+    analyze("songs.jsonl", "-o", "out.jsonl", "--force")
+    assert [json.loads(line)["year"] for line in contents("out.jsonl").splitlines()] == list(range(70))
+    assert "no job left" in analyze("songs.jsonl", "-o", "out.jsonl", "--resume", status=1).stderr
+
+
+def test_a_forced_job_keeps_the_old_output_until_it_is_done(analyze, table, put):
+    put("out.jsonl", "old")
+    stop_early(table(70), "out.jsonl", force=True)
+    assert contents("out.jsonl") == b"old"
+    analyze("songs.jsonl", "-o", "out.jsonl", "--resume")
+    assert len(contents("out.jsonl").splitlines()) == 70
+
+
+def test_two_jobs_cannot_share_an_output(table):
+    def start_another(songs, share):
+        with pytest.raises(SongformError, match="another job"):
+            write_songs(Job(Collection(["songs.jsonl"])), "out.jsonl", resume=True, force=True)
+
+    write_songs(Job(Collection([table(3)]), progress=start_another), "out.jsonl")
+    assert len(contents("out.jsonl").splitlines()) == 3
+
+
+def test_a_full_disk(analyze, table):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
+
+    command = [*SONGFORM, table(200), "-o", "out.jsonl"]
+    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_disk)
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "cannot write" in result.stderr
+    assert not Path("out.jsonl").exists()
+    analyze("songs.jsonl", "-o", "out.jsonl", "--resume")
+    assert contents("out.jsonl") == analyze("songs.jsonl").stdout_bytes
+
+
+def test_a_closed_pipe_is_quiet(table):
+    with subprocess.Popen([*SONGFORM, table(400)], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_killed_worker(analyze, table):
+    before = set(psutil.Process().children())
+
+    def kill_a_worker(songs, share):
+        if songs == 64:
+            workers = set(psutil.Process().children()) - before
+            assert len(workers) == 2
+            workers.pop().kill()
+
+    with pytest.raises(SongformError, match="worker was killed"):
+        write_songs(Job(Collection([table(1500)]), jobs=2, progress=kill_a_worker), "out.jsonl")
+    assert set(psutil.Process().children()) == before
+    analyze("songs.jsonl", "-o", "out.jsonl", "--resume", "--jobs", 2)
+    assert contents("out.jsonl") == analyze("songs.jsonl", "--jobs", 1).stdout_bytes
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "killed"])
+def test_a_signal_leaves_no_worker_and_a_job_that_resumes(analyze, table, how):
+    rows = Path(table(900, lambda n: {"lyrics": ""} if n == 130 else {})).read_bytes()
+    with subprocess.Popen(
+        [*SONGFORM, "-", "-o", "out.jsonl", "--jobs", "2"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        # The input stays open, so the job cannot end before the signal. Blank lines fill the read-ahead.
+        process.stdin.write(rows + b"\n" * 300_000)
+        process.stdin.flush()
+        assert b"line 131" in process.stderr.readline()
+        workers = psutil.Process(process.pid).children()
+        process.send_signal(how)
+        said = process.stderr.read()  # it ends when the workers, which share it, are gone too
+    assert workers and b"Traceback" not in said
+    assert (b"--resume" in said) == (how == signal.SIGINT)
+    analyze("-", "-o", "out.jsonl", "--resume", "--jobs", 1, input=rows, status=1)
+    assert [json.loads(line)["id"] for line in contents("out.jsonl").splitlines()] == [
+        n for n in range(900) if n != 130
+    ]
+
+
+def test_a_small_job_starts_no_worker(table):
+    before, during = psutil.Process().children(), []
+    job = Job(
+        Collection([table(130)]), jobs=8, progress=lambda *_: during.append(psutil.Process().children())
+    )
+    assert len(list(job.songs())) == 130 and during == [before] * 3
