@@ -84,6 +84,10 @@ def test_what_a_query_finds_and_marks(shared_index, query, found):
     assert {hit.id: marked(hit) for hit in shared_index.search(query)} == found
 
 
+def test_a_word_counts_once_however_often_it_is_typed(shared_index):
+    assert shared_index.search("road Road! róad road...") == shared_index.search("road")
+
+
 def test_a_word_is_not_found_across_a_gap(shared_index):
     assert shared_index.search("自由", section="verse") == []
     assert marked(shared_index.search('"独自 由东"')[0]) == ["独自", "由东"]

@@ -145,7 +145,7 @@ class Collection:
                 for record in read_records(stream, self._format, column=self._column):
                     is_row = record.where not in (path, getattr(stream, "name", ""))
                     if record.id is None and not (is_row or self.is_one_file):
-                        record = record._replace(id=printable(path))
+                        record = record._replace(id=valid_unicode(path))
                     yield record, is_row, stream.tell() if can_tell else 0
         except OSError as error:
             raise _unreadable(path, error) from error
@@ -198,7 +198,7 @@ class Collection:
         return bool(self._format) or _stem(name) == name  # OpenSong's files have no extension
 
 
-def printable(path: str) -> str:
+def valid_unicode(path: str) -> str:
     """A path as valid Unicode, even if the file system holds other bytes."""
     return os.fsencode(path).decode(errors="backslashreplace")
 

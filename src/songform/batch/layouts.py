@@ -7,7 +7,7 @@ from typing import IO, Any, ClassVar
 
 import orjson
 
-from songform.batch.inputs import Item, printable
+from songform.batch.inputs import Item, valid_unicode
 from songform.formats import arrange, json, render
 from songform.song import Song
 
@@ -51,7 +51,7 @@ class HeadedTexts(Layout):
     """Lyrics under the names of their songs, as `head` shows several files."""
 
     def _row(self, item: Item, song: Song) -> bytes:
-        name = " ".join(printable(str(item.record.where if song.id is None else song.id)).split())
+        name = " ".join(valid_unicode(str(item.record.where if song.id is None else song.id)).split())
         return f"==> {name} <==\n{render(song, self.format)}\n".encode()
 
 

@@ -9,6 +9,7 @@ import click
 
 from songform.batch import Job, UnfitOutputError, write_songs
 from songform.cli import jobs, options
+from songform.display.captions import printable
 from songform.errors import OutputError
 from songform.formats import FORMATS, arrange
 
@@ -60,17 +61,22 @@ def command(
     with jobs.running(inputs, settings, with_bar=not on_terminal) as job:
         if on_terminal and not (to or resume):
             _show(job, arrangement)
-            return
-        stream: IO[bytes] = _Terminal() if on_terminal else sys.stdout.buffer
-        try:
-            write_songs(job, path or stream, to, resume=resume, force=force, **arrangement)
-        except UnfitOutputError as error:
-            raise click.UsageError(str(error)) from error
-        except OutputError:
-            if path is None:
-                with suppress(OSError):  # or Python tries the failed write again as it exits
-                    sys.stdout.close()
-            raise
+        else:
+            target = path or (_Terminal() if on_terminal else sys.stdout.buffer)
+            _write(job, target, to=to, resume=resume, force=force, **arrangement)
+    jobs.conclude(job)
+
+
+def _write(job: Job, target: str | IO[bytes], **choices: Any) -> None:
+    try:
+        write_songs(job, target, **choices)
+    except UnfitOutputError as error:
+        raise click.UsageError(str(error)) from error
+    except OutputError:
+        if not isinstance(target, str):
+            with suppress(OSError):  # or Python tries the failed write again as it exits
+                target.close()
+        raise
 
 
 def _show(job: Job, arrangement: dict[str, Any]) -> None:
@@ -79,7 +85,7 @@ def _show(job: Job, arrangement: dict[str, Any]) -> None:
     with closing(job.songs()) as songs:
         for number, song in enumerate(songs, 1):
             if not job.collection.is_lone_song:
-                click.echo(f"\n==> {jobs.inert(str(number if song.id is None else song.id))} <==")
+                click.echo(f"\n==> {printable(str(number if song.id is None else song.id))} <==")
             show(arrange(song, **arrangement))
 
 
@@ -87,5 +93,5 @@ class _Terminal(io.BytesIO):
     """Standard output, on which the words of a song cannot act as commands."""
 
     def write(self, data: Any) -> int:
-        click.echo(jobs.inert(data.decode()), nl=False)
+        click.echo("\n".join(map(printable, data.decode().split("\n"))), nl=False)
         return len(data)

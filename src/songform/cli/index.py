@@ -32,11 +32,10 @@ def command(
         raise click.UsageError("Missing argument 'INPUT...'.")
     index = Index(db, meaning_model=meaning_model)
     with jobs.running(inputs, settings) as job:
-        if inputs:
-            changes = index.add_job(job)
-            jobs.say(
-                f"Added {jobs.counted(changes.added, 'song')} to {db}; "
-                f"{changes.updated:,} updated, {changes.unchanged:,} unchanged."
-            )
-        if meaning:
-            indexes.embed(index, jobs=job.jobs)
+        changes = index.add_job(job) if inputs else None
+    if changes:
+        added = jobs.counted(changes.added, "song")
+        jobs.say(f"Added {added} to {db}; {changes.updated:,} updated, {changes.unchanged:,} unchanged.")
+    if meaning:
+        indexes.embed(index, jobs=job.jobs)
+    jobs.conclude(job)

@@ -11,15 +11,13 @@ import click
 
 from songform.cli import options
 from songform.cli.progress import progress_bar
+from songform.display.captions import printable
 from songform.errors import SongformError
 from songform.formats import FORMATS
 
 if TYPE_CHECKING:
     from songform.batch import Job
 
-_CONTROLS = {
-    code: "\N{REPLACEMENT CHARACTER}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"
-}
 _OPTIONS = (
     click.option(
         "--from",
@@ -52,7 +50,7 @@ def job_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def running(inputs: tuple[str, ...], settings: dict[str, Any], *, with_bar: bool = True) -> Iterator[Job]:
-    """Give the job that the options ask for. Report its failures, and exit with 1 if there were any."""
+    """Give the job that the options ask for. Its failures are reported as they come."""
     from songform.batch import Analysis, Collection, Job
     from songform.batch.process import tune_process
 
@@ -74,6 +72,10 @@ def running(inputs: tuple[str, ...], settings: dict[str, Any], *, with_bar: bool
         notes = getattr(error, "__notes__", [])
         say(" ".join([cause, *notes]) if notes else cause.removesuffix("."))
         sys.exit(1)
+
+
+def conclude(job: Job) -> None:
+    """Say what a job left undone, and exit with 1 if a song failed."""
     if skipped := job.collection.skipped:
         kinds = ", ".join(filter(None, [extension for extension, _ in skipped.most_common(8)]))
         say(f"Skipped {counted(skipped.total(), 'file')} in no format of lyrics ({kinds}).")
@@ -103,11 +105,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def inert(text: str) -> str:
-    """`text` without the characters that a terminal would act on."""
-    return text.translate(_CONTROLS)
-
-
 def say(message: str) -> None:
     """One line on standard error."""
-    sys.stderr.write(inert(message).replace("\n", " ") + "\n")
+    sys.stderr.write(printable(message) + "\n")

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from songform.cli import indexes
-from songform.cli.jobs import inert, say
-from songform.song import GENRES, LABELS
+from songform.cli.jobs import say
+from songform.display.captions import printable, section_title
+from songform.song import GENRES, LABELS, Section
 
 if TYPE_CHECKING:
     from songform.search import Hit, MatchedLine
@@ -66,8 +67,8 @@ def command(
     hits = index.search(words, meaning=meaning, limit=limit, **filters)
     for hit in hits:
         if to == "jsonl":
-            line = dumps({**hit.to_dict(), "format_version": _FORMAT_VERSION})
-            click.echo(inert(line) if sys.stdout.isatty() else line.encode(), nl=False)
+            line = dumps({**hit.to_dict(), "format_version": _FORMAT_VERSION}).rstrip()
+            click.echo(printable(line) if sys.stdout.isatty() else line.encode())
         else:
             _show(hit)
     if not hits:
@@ -81,11 +82,11 @@ def command(
 def _show(hit: Hit) -> None:
     name = " - ".join(filter(None, (hit.artist, hit.title)))
     place = hit.source if hit.id is None else str(hit.id)
-    first, *rest = [inert(part) for part in (name, place, ", ".join(hit.genres), hit.form) if part]
+    first, *rest = [printable(part) for part in (name, place, ", ".join(hit.genres), hit.form) if part]
     click.echo("  ".join([click.style(first, bold=True), *[click.style(part, dim=True) for part in rest]]))
     for section in hit.sections[:_SHOWN_SECTIONS]:
-        header = section.name or f"{(section.label or 'section').title()} {section.number or ''}".strip()
-        click.echo(click.style(f"  [{inert(header)}]", fg="cyan"))
+        if header := section_title(Section((), section.label, section.name, section.number)):
+            click.echo(click.style(f"  [{header}]", fg="cyan"))
         lines = [line for line in section.lines if line.spans] or section.lines
         for line in list(dict.fromkeys(lines))[:_SHOWN_LINES]:
             click.echo(f"  {_highlighted(line)}")
@@ -93,8 +94,9 @@ def _show(hit: Hit) -> None:
 
 
 def _highlighted(line: MatchedLine) -> str:
-    text, parts, at = inert(line.text), [], 0
+    parts, at = [], 0
     for start, end in line.spans:
-        parts += [text[at:start], click.style(text[start:end], bold=True, fg="yellow")]
+        match = click.style(printable(line.text[start:end]), bold=True, fg="yellow")
+        parts += [printable(line.text[at:start]), match]
         at = end
-    return "".join([*parts, text[at:]])
+    return "".join([*parts, printable(line.text[at:])])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from songform.batch.inputs import STDIN, Item, printable
+from songform.batch.inputs import STDIN, Item, valid_unicode
 from songform.search.database import section_id, section_ids
 from songform.search.terms import name_words, searchable
 from songform.song import Song
@@ -58,7 +58,7 @@ def entry_of(song: Song, *, source: str | None = None, file: str | None = None) 
     title, artist = (str(song.metadata.get(field) or "") or None for field in ("title", "artist"))
     id_ = file if song.id is None else song.id
     if file and id_ == file:
-        key = f"file {printable(str(Path(file).resolve()))}"
+        key = f"file {valid_unicode(str(Path(file).resolve()))}"
     elif id_ is not None:
         key = f"id {id_}"
     elif title and artist:
@@ -75,7 +75,9 @@ def entry_of_item(item: Item, song: Song) -> Entry:
     """The entry of a song of a collection."""
     has_file = not item.is_row and item.file.path != STDIN
     return entry_of(
-        song, source=printable(item.record.where), file=printable(item.file.path) if has_file else None
+        song,
+        source=valid_unicode(item.record.where),
+        file=valid_unicode(item.file.path) if has_file else None,
     )
 
 

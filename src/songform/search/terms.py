@@ -36,7 +36,8 @@ def phrases(query: str) -> list[str]:
     if len(query) > MAX_QUERY_CHARACTERS:
         raise InputError(f"a query can have {MAX_QUERY_CHARACTERS:,} characters at most: shorten it")
     terms = [searchable(quoted or word).replace('"', " ") for quoted, word in _TERM.findall(query)]
-    return list(dict.fromkeys(f'"{term}"' for term in terms if any(map(str.isalnum, term))))
+    # Each term once, however it is spelled: ranking takes the square of the terms that match a section.
+    return list({name_words(term): f'"{term}"' for term in terms if any(map(str.isalnum, term))}.values())
 
 
 def name_words(name: str) -> str:
