@@ -78,14 +78,14 @@ class Analyzer:
     def _finish(self, outlines: Sequence[Outline]) -> list[Song]:
         if not outlines:
             return []
-        tokens = Tokens([[line.text for line in each.lines] for each in outlines])
-        beliefs = self._structure(tokens, [each.given for each in outlines])
+        tokens = Tokens([each.texts for each in outlines])
+        beliefs = list(self._structure(tokens, [each.given for each in outlines]))
         languages = identify_languages(tokens)
-        verdicts = self._genre(tokens, languages)
+        verdicts = list(self._genre(tokens, languages))
 
         songs = []
         for each, spellings, belief, language, verdict in zip(
-            outlines, tokens.song_spellings(), list(beliefs), languages, list(verdicts), strict=True
+            outlines, tokens.song_spellings(), beliefs, languages, verdicts, strict=True
         ):
             songs.append(
                 replace(

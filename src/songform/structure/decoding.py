@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
+from rapidfuzz.process import extractOne
 
 from songform.structure.model import START, UNKNOWN, Given
 
@@ -23,19 +24,15 @@ def choose_starts(borders: NDArray[np.float32], given: Given, threshold: float) 
 
 
 def find_repeats(spellings: Sequence[str], starts: Sequence[int]) -> list[int | None]:
-    """For each section, the earliest one with the same or nearly the same words, if there is one."""
+    """For each section, an earlier one with the same or nearly the same words, if there is one."""
     originals: dict[str, int] = {}
     repeats: list[int | None] = []
     for index, (start, end) in enumerate(pairwise([*starts, len(spellings)])):
         words = "".join(spellings[start:end])[:_COMPARED]
         original = originals.get(words)
-        if original is None:
-            alike = (
-                at
-                for other, at in originals.items()
-                if Indel.normalized_similarity(words, other, score_cutoff=_SAME_WORDS)
-            )
-            original = next(alike, None)
+        if original is None and originals:
+            alike = extractOne(words, list(originals), scorer=Indel.normalized_similarity, score_cutoff=_SAME_WORDS)
+            original = originals[alike[0]] if alike else None
         if original is None and words:
             originals[words] = index
         repeats.append(original)

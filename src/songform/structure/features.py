@@ -2,8 +2,9 @@
 
 For a song of n lines, each array has a leading axis of 1, along which training stacks songs:
 
-- `pairs` (PAIRS, n, n): how alike each two lines are in spelling, words, opening, last word and
-  syllables, each zero on the diagonal; and which of the two comes first.
+- `pairs` (PAIRS, n, n): how alike each two lines are in spelling, opening, last word and
+  syllables; and which of the two comes first. All are zero on the diagonal.
+- `bags` (n, 128): a line's words, hashed; the product of two rows is the lines' overlap.
 - `near` (n, 2 * REACH): the cells of a flattened (n, n) matrix that pair a line with its neighbours.
 - `words` (n, WORDS): a line's words: 0 for none, 1 for an unknown word, then the vocabulary.
 - `edge_words` (n, 3): its first, second and last word, numbered in the same way.
@@ -25,7 +26,7 @@ from rapidfuzz.process import cdist
 
 from songform.text.tokens import Indices, Kind, Tokens, Vocabulary, mix, run_sums
 
-PAIRS, REACH, WORDS, SHAPE = 6, 8, 12, 12
+PAIRS, REACH, WORDS, SHAPE = 5, 8, 12, 12
 ENDINGS = 1 << 14
 CHARACTERS = 4 * len(Kind)
 _BAG = 128
@@ -53,32 +54,31 @@ class Features:
         rows, hashes = np.append(numbers + 1, np.int32(0)), np.append(tokens.words, np.uint64(0))[edges]
         shape = _shapes(tokens, aside)
         arrays = {
+            "bags": _bags(tokens, self._rarity[numbers]),
             "words": rows[words],
             "edge_words": rows[edges],
             "edge_characters": _edge_characters(tokens),
             "endings": endings(tokens, last),
             "shape": shape,
         }
-        bags = _bags(tokens, self._rarity[numbers])
         keys = (np.array([mix(hashes[:, 0], hashes[:, 1]), hashes[:, 2]]) >> np.uint64(32)).astype(np.uint32)
         syllables = 2 * shape[:, 0]
         for start, end in pairwise(tokens.song_lines.tolist()):
             song = slice(start, end)
-            pairs = _pairs(tokens.spellings[song], bags[song], keys[:, song], syllables[song])
+            pairs = _pairs(tokens.spellings[song], keys[:, song], syllables[song])
             inputs = {name: array[None, song] for name, array in arrays.items()}
             yield {"pairs": pairs[None], "near": _layout(end - start)[1], **inputs}
 
 
 def _pairs(
-    spellings: list[str], bags: NDArray[np.float32], keys: NDArray[np.uint32], syllables: NDArray[np.float32]
+    spellings: list[str], keys: NDArray[np.uint32], syllables: NDArray[np.float32]
 ) -> NDArray[np.float32]:
     lines = len(spellings)
     pairs = np.empty((PAIRS, lines, lines), np.float32)
     pairs[0] = _similarity(spellings)
-    np.matmul(bags, bags.T.copy(), out=pairs[1])
-    pairs[2:4] = keys[:, :, None] == keys[:, None]
-    np.maximum(1 - abs(syllables[:, None] - syllables), 0, out=pairs[4])
-    pairs[5] = _layout(lines)[0]
+    pairs[1:3] = keys[:, :, None] == keys[:, None]
+    np.maximum(1 - abs(syllables[:, None] - syllables), 0, out=pairs[3])
+    pairs[4] = _layout(lines)[0]
     pairs.reshape(PAIRS, -1)[:, :: lines + 1] = 0
     return pairs
 

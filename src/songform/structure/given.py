@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ LONG_BLOCK = 12
 _LONG_PAUSE = 2.0
 """Seconds beyond a song's usual step from line to line at which a pause counts in full."""
 _PAUSE_ODDS = 6.0
+_STANDS_FOR = attrgetter("stands_for")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Outline:
 
     song: Song
     lines: list[Line]
+    texts: list[str]
     bounds: list[int]
     """Where in `lines` each of the song's sections starts, and where the last ends."""
     given: Given
@@ -39,7 +42,8 @@ def outline(song: Song, *, keep_borders: bool = False) -> Outline:
         check_size(lines=len(lines))
     if not lines:
         raise InputError("there are no sung lines: give the words of a song")
-    check_size(characters=sum([len(line.text) for line in lines]))
+    texts = [line.text for line in lines]
+    check_size(characters=sum(map(len, texts)))
 
     given = Given(np.full(len(lines), INSIDE, np.int32), np.zeros(len(lines), np.int32))
     sizes = [end - start for start, end in pairwise(bounds) if end > start]
@@ -57,7 +61,7 @@ def outline(song: Song, *, keep_borders: bool = False) -> Outline:
         if section.label in LABELS:
             given.labels[start : start + 1 if is_open else end] = 1 + LABELS.index(section.label)
     given.borders[0] = UNKNOWN  # the song's start is no news
-    return Outline(song, lines, bounds, given)
+    return Outline(song, lines, texts, bounds, given)
 
 
 def _is_divided(sizes: Sequence[int]) -> bool:
@@ -67,6 +71,8 @@ def _is_divided(sizes: Sequence[int]) -> bool:
 
 def typed_starts(section: Section) -> NDArray[np.intp]:
     """(typed lines,) where each line of `section` starts once repeat marks are written out."""
+    if not any(map(_STANDS_FOR, section.lines)):
+        return np.arange(len(section.lines))
     return np.cumsum([0] + [len(line.stands_for) or 1 for line in section.lines[:-1]])
 
 
