@@ -18,7 +18,8 @@ _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 20
 # A spreadsheet runs a cell that starts like this, unless an apostrophe goes first. A cell that
 # already has apostrophes there gets one more, so that reading can always take one off.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+# A negative number is no formula.
+_FORMULA = re.compile(r"'*+(?!-\d++(?:\.\d++)?(?:[eE][-+]?\d++)?\Z)\s*[=+\-@]")
 
 
 def render(song: Song, *, separator: str = ",") -> str:

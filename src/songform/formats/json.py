@@ -43,6 +43,9 @@ def to_dict(song: Song) -> dict[str, Any]:
     }
 
 
+RESULT_FIELDS = frozenset(to_dict(Song(())))
+
+
 def _section_to_dict(section: Section) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "label": section.label,

@@ -10,6 +10,7 @@ from songform.formats.source import malformed
 from songform.formats.timing import in_two_scripts, starts_of
 from songform.song import MAX_LINES, Line, Song, check_size
 from songform.text.headers import parse_header
+from songform.text.spacing import visible
 
 _TIME = r"(?:(\d{1,2}):(?=\d+:\d+\.))?(\d{1,4}):(\d\d?)(?:[.:,](\d{1,6}))?"
 _STAMP = re.compile(rf"\[{_TIME}\]\s*")
@@ -46,7 +47,8 @@ def parse(text: str, *, verbatim: bool = False) -> Song:
     entries: list[_Entry] = []
     loose: list[tuple[int, str]] = []
     offset, comments = 0.0, {_ALL_SUNG} if verbatim else set()
-    for number, row in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, typed in enumerate(text.split("\n"), 1):
+        row = (typed if verbatim or typed.isprintable() else visible(typed)).strip()
         times, words = _stamps(row)
         if times:
             # Blank lines and headers belong to the line below them, and other text to the line above.

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from songform.errors import InputError
 from songform.formats.catalog import FORMATS, recognise
 from songform.formats.columns import metadata_of, missing_columns, usual_names
+from songform.formats.json import RESULT_FIELDS
 from songform.formats.source import decode
 from songform.song import Song
 
@@ -49,11 +50,12 @@ def record_of(row: dict[str, Any] | InputError, where: str, column: str | None =
     id_ = _as_id(cells.get("id"))
     if column is None and "lyrics" not in row:
         if "sections" in row and "lyrics" not in cells:
-            return Record(where, row, "json", id_)
+            kept = {name: value for name, value in row.items() if name not in RESULT_FIELDS}
+            return Record(where, row, "json", id_, kept)
         if any(isinstance(row.get(name), list) for name in ("segments", "chunks", "transcription")):
             return Record(where, row, "whisper", id_, metadata=metadata_of(cells))
     content = cells["lyrics"] if "lyrics" in cells else missing_columns(list(row), ["lyrics"], column)
-    others = {name: value for name, value in row.items() if names.get(name) not in ("lyrics", "id")}
+    others = {name: value for name, value in row.items() if names.get(name) != "lyrics" and name.strip().lower() != "id"}
     return Record(where, content, None, id_, others, metadata_of(cells))
 
 

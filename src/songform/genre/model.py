@@ -1,11 +1,13 @@
 """A genre model: from the sung words to scored genres, or to the reason why it will not say."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from songform.models import ModelFolder, Network
+from songform.text.language import language_name
 from songform.text.tokens import Tokens
 
 MIN_WORDS = 10
@@ -28,7 +30,7 @@ class GenreModel:
 
     def __init__(self, folder: ModelFolder) -> None:
         self._thresholds = {genre: folder.threshold(genre) for genre in folder.manifest.labels}
-        self._languages = folder.manifest.languages
+        self._languages = tuple(folder.manifest.languages)
         self._network = Network(folder, _FEATURES, outputs=["genres"])
 
     def __call__(self, tokens: Tokens, languages: Sequence[str | None]) -> Iterator[Verdict]:
@@ -39,10 +41,7 @@ class GenreModel:
             if words < MIN_WORDS:
                 yield Verdict((), {}, f"too few words to tell a genre: it takes {MIN_WORDS} or more")
             elif self._languages and language not in self._languages:
-                found = (
-                    f"this song is in {language}" if language else "this song's language is not recognised"
-                )
-                yield Verdict((), {}, f"the genre model knows only {', '.join(self._languages)}, and {found}")
+                yield Verdict((), {}, _wrong_language(self._languages, language))
             else:
                 yield self._verdict(self._network(inputs)[0].reshape(-1).tolist())
 
@@ -50,3 +49,9 @@ class GenreModel:
         ranked = sorted(zip(probabilities, self._thresholds, strict=True), reverse=True)
         others = [genre for score, genre in ranked[1:] if score >= self._thresholds[genre]]
         return Verdict((ranked[0][1], *others), {genre: round(score, 3) for score, genre in ranked})
+
+
+@cache
+def _wrong_language(known: tuple[str, ...], found: str | None) -> str:
+    song = f"this song is in {language_name(found)}" if found else "this song's language is not recognised"
+    return f"the genre model knows only {', '.join(map(language_name, known))}, and {song}"

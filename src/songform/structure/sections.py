@@ -40,7 +40,7 @@ def build_sections(
     answers = zip(guesses, repeats, strict=True)
     sections: list[Section] = []
     highest: dict[str | None, int] = {}
-    for lines, source, start in pieces:
+    for (lines, source, start), following in zip(pieces, [*pieces[1:], None], strict=True):
         given = _BLANK if source is None else outline.song.sections[source]
         (label, confidence), repeat = (
             (("interlude" if model.labels else None, None), None) if start is None else next(answers)
@@ -52,6 +52,9 @@ def build_sections(
         if given.label:
             label, confidence = given.label, given.label_confidence
 
+        if lines and lines[-1].end is None and lines[-1].start is not None:
+            lines = _ended(lines, following)
+
         number = given.number
         if number is None and label:
             is_again = repeat is not None and sections[repeat].label == label
@@ -60,6 +63,12 @@ def build_sections(
         certainty = round(float(borders[start]), 3) if source is None else given.border_confidence
         sections.append(Section(lines, label, given.name, number, repeat, given.times, confidence, certainty))
     return tuple(sections)
+
+
+def _ended(lines: tuple[Line, ...], following: _Piece | None) -> tuple[Line, ...]:
+    """A timed line without an end lasts until the next one starts."""
+    end = following.lines[0].start if following and following.lines else None
+    return (*lines[:-1], lines[-1]._replace(end=end)) if end and end > (lines[-1].start or 0) else lines
 
 
 def _pieces(outline: Outline, starts: Sequence[int]) -> Iterator[_Piece]:

@@ -20,6 +20,12 @@ def identify_languages(tokens: Tokens) -> list[str | None]:
     return [_language(lines) for lines in tokens.songs]
 
 
+def language_name(code: str) -> str:
+    """The English name of the language with this code, or else the code."""
+    names = (name for name, its in pycld2.LANGUAGES if its == code or _ISO_CODES.get(its) == code)
+    return next(names, code).replace("_", " ").title() if len(code) <= 3 else code
+
+
 def _language(lines: Sequence[str]) -> str | None:
     distinct = list(dict.fromkeys(lines))
     sample = " ".join(distinct[:: len(distinct) // _SAMPLE_LINES or 1])[:_SAMPLE_CHARACTERS]
