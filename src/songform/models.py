@@ -104,9 +104,11 @@ class Network:
         self._folder, self._session, self._outputs = folder, folder.session(), outputs
         self._inputs = [node.name for node in self._session.get_inputs()]
 
-    def __call__(self, inputs: Inputs) -> list[NDArray[np.float32]]:
+    def __call__(self, inputs: Inputs, *shapes: tuple[int, ...]) -> list[NDArray[np.float32]]:
+        """One song's outputs, in these shapes."""
         try:
-            return self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})  # type: ignore[no-any-return]
+            outputs = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})
+            return [output.reshape(shape) for output, shape in zip(outputs, shapes, strict=False)]
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise self._folder.damaged("its weights do not fit its manifest") from error
 
@@ -127,6 +129,9 @@ def open_model(model: str | os.PathLike[str]) -> ModelFolder:
         raise _damaged(path, f"{MANIFEST} cannot be read") from error
     if manifest.kind not in KINDS:
         raise _damaged(path, f"its kind is not {' or '.join(KINDS)}")
+    for names in manifest.labels, manifest.languages:
+        if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+            raise _damaged(path, "its labels and languages are not lists of names")
     return ModelFolder(path, manifest)
 
 

@@ -55,7 +55,11 @@ def record_of(row: dict[str, Any] | InputError, where: str, column: str | None =
         if any(isinstance(row.get(name), list) for name in ("segments", "chunks", "transcription")):
             return Record(where, row, "whisper", id_, metadata=metadata_of(cells))
     content = cells["lyrics"] if "lyrics" in cells else missing_columns(list(row), ["lyrics"], column)
-    others = {name: value for name, value in row.items() if names.get(name) != "lyrics" and name.strip().lower() != "id"}
+    others = {
+        name: value
+        for name, value in row.items()
+        if names.get(name) != "lyrics" and name.strip().lower() != "id"
+    }
     return Record(where, content, None, id_, others, metadata_of(cells))
 
 

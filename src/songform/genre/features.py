@@ -28,10 +28,14 @@ class Features:
         numbers, songs = self._vocabulary(tokens.words), len(tokens.songs)
         common = (numbers > 0) & (numbers <= _PAIRED_WORDS)
         paired = np.flatnonzero(common[:-1] & common[1:] & (tokens.word_lines[:-1] == tokens.word_lines[1:]))
-        hashed = (numbers[paired] * _PAIRED_WORDS + numbers[paired + 1]).view(np.uint32) * np.uint32(0x9E3779B1)
+        hashed = (numbers[paired] * _PAIRED_WORDS + numbers[paired + 1]).view(np.uint32) * np.uint32(
+            0x9E3779B1
+        )
 
         words, word_counts, word_bounds = _count(numbers, tokens.word_songs, songs)
-        pairs, pair_counts, pair_bounds = _count(hashed // ((1 << 32) // PAIRS), tokens.word_songs[paired], songs)
+        pairs, pair_counts, pair_bounds = _count(
+            hashed // ((1 << 32) // PAIRS), tokens.word_songs[paired], songs
+        )
         shapes = _shapes(tokens, words, word_counts, word_bounds)
         for song in range(songs):
             own_words, own_pairs = slice(*word_bounds[song : song + 2]), slice(*pair_bounds[song : song + 2])
@@ -52,7 +56,9 @@ def _count(
     return keys & 0xFFFFFFFF, counts.astype(np.float32), np.searchsorted(keys, np.arange(songs + 1) << 32)
 
 
-def _shapes(tokens: Tokens, words: Indices, counts: NDArray[np.float32], bounds: Indices) -> NDArray[np.float32]:
+def _shapes(
+    tokens: Tokens, words: Indices, counts: NDArray[np.float32], bounds: Indices
+) -> NDArray[np.float32]:
     sizes = np.diff(tokens.song_lines)
     owners = np.arange(len(sizes)).repeat(sizes)
     lines, total = np.maximum(sizes, 1), np.maximum(np.diff(tokens.song_words), 1)

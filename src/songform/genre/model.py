@@ -43,7 +43,7 @@ class GenreModel:
             elif self._languages and language not in self._languages:
                 yield Verdict((), {}, _wrong_language(self._languages, language))
             else:
-                yield self._verdict(self._network(inputs)[0].reshape(-1).tolist())
+                yield self._verdict(self._network(inputs, (len(self._thresholds),))[0].tolist())
 
     def _verdict(self, probabilities: list[float]) -> Verdict:
         ranked = sorted(zip(probabilities, self._thresholds, strict=True), reverse=True)

@@ -31,7 +31,9 @@ def find_repeats(spellings: Sequence[str], starts: Sequence[int]) -> list[int | 
         words = "".join(spellings[start:end])[:_COMPARED]
         original = originals.get(words)
         if original is None and originals:
-            alike = extractOne(words, list(originals), scorer=Indel.normalized_similarity, score_cutoff=_SAME_WORDS)
+            alike = extractOne(
+                words, list(originals), scorer=Indel.normalized_similarity, score_cutoff=_SAME_WORDS
+            )
             original = originals[alike[0]] if alike else None
         if original is None and words:
             originals[words] = index

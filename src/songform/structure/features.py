@@ -3,7 +3,8 @@
 For a song of n lines, each array has a leading axis of 1, along which training stacks songs:
 
 - `pairs` (PAIRS, n, n): how alike each two lines are in spelling, opening, last word and
-  syllables; and which of the two comes first. All are zero on the diagonal.
+  syllables; how far a repeat goes on after and before them; and which of the two comes first.
+  All are zero on the diagonal.
 - `bags` (n, 128): a line's words, hashed; the product of two rows is the lines' overlap.
 - `near` (n, 2 * REACH): the cells of a flattened (n, n) matrix that pair a line with its neighbours.
 - `words` (n, WORDS): a line's words: 0 for none, 1 for an unknown word, then the vocabulary.
@@ -26,7 +27,7 @@ from rapidfuzz.process import cdist
 
 from songform.text.tokens import Indices, Kind, Tokens, Vocabulary, mix, run_sums
 
-PAIRS, REACH, WORDS, SHAPE = 5, 8, 12, 12
+PAIRS, REACH, WORDS, SHAPE = 7, 8, 12, 12
 ENDINGS = 1 << 14
 CHARACTERS = 4 * len(Kind)
 _BAG = 128
@@ -78,9 +79,20 @@ def _pairs(
     pairs[0] = _similarity(spellings)
     pairs[1:3] = keys[:, :, None] == keys[:, None]
     np.maximum(1 - abs(syllables[:, None] - syllables), 0, out=pairs[3])
-    pairs[4] = _layout(lines)[0]
+    pairs[4], pairs[5] = _runs(pairs[0])
+    pairs[6] = _layout(lines)[0]
     pairs.reshape(PAIRS, -1)[:, :: lines + 1] = 0
     return pairs
+
+
+def _runs(similarity: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The similarity of the four pairs of lines after each pair, and of the four before it."""
+    lines = len(similarity)
+    padded = np.zeros((lines + 8, lines + 8), np.float32)
+    padded[4:-4, 4:-4] = np.maximum(similarity * 0.3 - 0.06, 0)
+    twos = padded[:-1, :-1] + padded[1:, 1:]
+    fours = twos[:-2, :-2] + twos[2:, 2:]
+    return fours[5:, 5:], fours[:-5, :-5]
 
 
 @lru_cache(maxsize=128)

@@ -12,8 +12,8 @@ from songform.errors import InputError
 from songform.song import LABELS, Line, Section, Song, check_size
 from songform.structure.model import INSIDE, START, UNKNOWN, Given
 
-LONG_BLOCK = 12
-"""In a song that is not divided, a block of more lines than this may be split."""
+LONG_BLOCK = 10
+"""In a song that is not divided, a longer block may be split. Nine in ten dev stanzas are no longer."""
 _LONG_PAUSE = 2.0
 """Seconds beyond a song's usual step from line to line at which a pause counts in full."""
 _PAUSE_ODDS = 6.0
@@ -46,15 +46,15 @@ def outline(song: Song, *, keep_borders: bool = False) -> Outline:
     check_size(characters=sum(map(len, texts)))
 
     given = Given(np.full(len(lines), INSIDE, np.int32), np.zeros(len(lines), np.int32))
-    sizes = [end - start for start, end in pairwise(bounds) if end > start]
-    closed = keep_borders or _is_divided(sizes)
+    blocks = [section for section in song.sections if section.lines]
+    closed = keep_borders or _is_divided(blocks)
     # What is sung again elsewhere stays one section, so that its repeat marks keep their meaning.
     originals = {section.repeats for section in song.sections if not section.lines}
     for index, (section, (start, end)) in enumerate(zip(song.sections, pairwise(bounds), strict=True)):
         if start == end:
             continue
         whole = closed or index in originals or section.times > 1 or not section.lines
-        is_open = not whole and (end - start > LONG_BLOCK or (len(sizes) == 1 and not section.label))
+        is_open = not whole and (end - start > LONG_BLOCK or (len(blocks) == 1 and not section.label))
         if is_open:
             given.borders[start + typed_starts(section)] = UNKNOWN
         given.borders[start] = START
@@ -64,9 +64,12 @@ def outline(song: Song, *, keep_borders: bool = False) -> Outline:
     return Outline(song, lines, texts, bounds, given)
 
 
-def _is_divided(sizes: Sequence[int]) -> bool:
-    """Whether blocks of these sizes are a song's stanzas, and not a flat song with a stray break."""
-    return len(sizes) >= 3 and max(sizes) < 0.7 * sum(sizes)
+def _is_divided(blocks: Sequence[Section]) -> bool:
+    """Whether these are a song's stanzas, and not a flat song with a stray break or a lone header."""
+    sizes = [len(block.lines) for block in blocks]
+    is_meant = len(blocks) > 2 or (len(blocks) == 2 and all(block.label or block.name for block in blocks))
+    # Only 3 of the 5,040 divided dev songs have so nearly all their lines in one long stanza.
+    return is_meant and not (max(sizes) > 24 and max(sizes) >= 0.9 * sum(sizes))
 
 
 def typed_starts(section: Section) -> NDArray[np.intp]:

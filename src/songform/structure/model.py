@@ -46,7 +46,6 @@ class StructureModel:
     def __call__(self, tokens: Tokens, given: Sequence[Given]) -> Iterator[Probabilities]:
         for inputs, known in zip(self._network.features(tokens), given, strict=True):
             inputs["given_borders"], inputs["given_labels"] = known.borders[None], known.labels[None]
-            borders, *labels = self._network(inputs)
-            yield Probabilities(
-                borders.reshape(-1), labels[0].reshape(-1, len(self.labels)) if labels else None
-            )
+            lines = len(known.borders)
+            borders, *labels = self._network(inputs, (lines,), (lines, len(self.labels)))
+            yield Probabilities(borders, labels[0] if labels else None)

@@ -11,7 +11,16 @@ from songform.text.tokens import Tokens
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 16, 3_000
 _SHORT = 200
 """Characters below which the detector answers only if it is told to guess."""
-_ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sr-ME": "sr", "sco": "en", "tlh": None, "un": None, "xxx": None}
+_ISO_CODES = {
+    "iw": "he",
+    "jw": "jv",
+    "zh-Hant": "zh",
+    "sr-ME": "sr",
+    "sco": "en",
+    "tlh": None,
+    "un": None,
+    "xxx": None,
+}
 _NOT_WORDS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 
 

@@ -5,9 +5,13 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import Any
+
+import click
 
 from songform.analyzer import load
 from songform.errors import InputError, ModelError, OutputError
@@ -72,7 +76,13 @@ def train(
         raise OutputError(f"cannot write {output}: {error.strerror}") from error
 
     job = Job(recipe, songs, dev, checkpoints, seed, epochs, start, settings, progress)
-    trained = run(job)
+    try:
+        trained = run(job)
+    except InputError:
+        with suppress(OSError):  # a job that was refused leaves no empty folders behind
+            checkpoints.rmdir()
+            output.rmdir()
+        raise
     progress("scoring", 0, None)
     draft = ModelFolder(checkpoints, _manifest(kind, job, trained, about))
     _save(checkpoints, {WEIGHTS: trained.weights, MANIFEST: draft.manifest.to_json()})
@@ -98,8 +108,6 @@ def _starting_model(init: str | os.PathLike[str] | None, kind: str, recipe: str 
 
 def _settings(recipe: str, defaults: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """The recipe's settings, each change converted to the type of its default."""
-    import click
-
     settings = dict(defaults)
     for name, value in changes.items():
         if name not in defaults:
@@ -110,6 +118,8 @@ def _settings(recipe: str, defaults: Mapping[str, Any], changes: Mapping[str, An
             settings[name] = click.types.convert_type(type(defaults[name]))(value)
         except click.BadParameter as error:
             raise InputError(f"option {name}: {error.message}") from error
+        if type(defaults[name]) in (int, float) and not 0 <= settings[name] < inf:
+            raise InputError(f"option {name}: {value} is out of range: give a number from 0 up")
     return settings
 
 

@@ -33,7 +33,10 @@ def calibrate(terms: Matrix, targets: Matrix, weights: Matrix) -> Matrix:
 
     def loss(mix: NDArray[np.float64]) -> float:
         logits = terms @ mix
-        return float(weights @ (np.logaddexp(0, logits) - targets * logits).sum(axis=1) + 5 * ((mix - prior) ** 2).sum())
+        return float(
+            weights @ (np.logaddexp(0, logits) - targets * logits).sum(axis=1)
+            + 5 * ((mix - prior) ** 2).sum()
+        )
 
     # Bounds keep a higher logit a higher score, so the ranking stays.
     bounds = [(0.1, None), (0, None), *[(None, None)] * (len(prior) - 2)]

@@ -21,12 +21,17 @@ def logistic_weights(
     genres = targets.shape[1]
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        change, bias = flat[genres:].reshape(start.shape).astype(np.float32), flat[:genres].astype(np.float32) / 10
+        change, bias = (
+            flat[genres:].reshape(start.shape).astype(np.float32),
+            flat[:genres].astype(np.float32) / 10,
+        )
         logits = inputs @ (start + change) + (bias - mean @ (start + change))
         errors = (expit(logits) - targets) * weights[:, None]
         value = (np.logaddexp(0, logits) - targets * logits).sum(axis=1, dtype=float) @ weights
         slope = inputs.T @ errors - np.outer(mean, errors.sum(axis=0)) + change
-        return value + flat[genres:] @ flat[genres:] / 2, np.append(errors.sum(axis=0) / 10, slope).astype(float)
+        return value + flat[genres:] @ flat[genres:] / 2, np.append(errors.sum(axis=0) / 10, slope).astype(
+            float
+        )
 
     first = np.append(10 * np.log(targets.mean(axis=0)), np.zeros(start.size))
     options = {"maxiter": STEPS, "maxcor": 4}

@@ -54,7 +54,11 @@ class GenreNetwork(nn.Module):
         self.pairs = TermTable(PAIRS, genres)
         self.shape = nn.Linear(SHAPE * len(KNOTS), genres)
         self.topics = nn.Sequential(
-            nn.Dropout(0.1), nn.Linear(TOPICS + SHAPE, _HIDDEN), nn.ReLU(), nn.Dropout(0.3), nn.Linear(_HIDDEN, genres)
+            nn.Dropout(0.1),
+            nn.Linear(TOPICS + SHAPE, _HIDDEN),
+            nn.ReLU(),
+            nn.Dropout(0.3),
+            nn.Linear(_HIDDEN, genres),
         )
         self.register_buffer("centre", torch.zeros(TOPICS + SHAPE))
         self.register_buffer("spread", torch.ones(TOPICS + SHAPE))
@@ -70,7 +74,9 @@ class GenreNetwork(nn.Module):
         shape = dense[..., TOPICS:, None].clamp(KNOTS[0], KNOTS[-1])
         return functional.relu(1 - (shape - torch.tensor(KNOTS)).abs()).flatten(-2)
 
-    def logits(self, words: Tensor, word_counts: Tensor, pairs: Tensor, pair_counts: Tensor, shape: Tensor) -> Tensor:
+    def logits(
+        self, words: Tensor, word_counts: Tensor, pairs: Tensor, pair_counts: Tensor, shape: Tensor
+    ) -> Tensor:
         by_words, topics = self.words(words, word_counts).split([self.genres, TOPICS])
         dense = self.standardised(topics, shape)
         linear = by_words + self.pairs(pairs, pair_counts) + self.shape(self.binned(dense))

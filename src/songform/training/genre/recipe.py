@@ -41,17 +41,24 @@ _BATCH = 256
 def train(job: Job) -> Trained:
     genres = sorted({genre for song in job.train for genre in song.genres})
     if len(genres) < 2:
-        raise InputError(f"every training song has the one genre {genres[0]}: give songs of two genres or more")
+        raise InputError(
+            f"every training song has the one genre {genres[0]}: give songs of two genres or more"
+        )
     torch.manual_seed(job.seed)
     job.progress("reading words", 0, None)
     if job.init:
         settings, network = job.init.manifest.features, _inherit(job.init, genres)
     else:
         words = common_words(job.train, job.options["vocabulary"])
-        settings, network = {"name": "default", "vocabulary": " ".join(words)}, GenreNetwork(len(words), len(genres))
+        settings, network = (
+            {"name": "default", "vocabulary": " ".join(words)},
+            GenreNetwork(len(words), len(genres)),
+        )
 
     features = Features(settings)
-    inputs, dev_inputs = ([x for tokens in tokenised(songs) for x in features(tokens)] for songs in (job.train, job.dev))
+    inputs, dev_inputs = (
+        [x for tokens in tokenised(songs) for x in features(tokens)] for songs in (job.train, job.dev)
+    )
     targets, dev_targets = (_targets(songs, genres) for songs in (job.train, job.dev))
     with torch.no_grad():
         dense = _fit_linear(network, inputs, targets, job)
@@ -61,7 +68,9 @@ def train(job: Job) -> Trained:
         logits = torch.stack([network.logits(*map(torch.tensor, song.values())) for song in dev_inputs])
     # Ranked by their share of a corpus, rare genres would hardly ever come first.
     evened = _song_weights(job.dev, balance=job.options["balance"])
-    network.slope, network.bias = map(torch.tensor, level(logits.numpy(), dev_targets, evened, targets.mean(axis=0)))
+    network.slope, network.bias = map(
+        torch.tensor, level(logits.numpy(), dev_targets, evened, targets.mean(axis=0))
+    )
     terms = network.calibration_terms(logits).numpy()
     network.calibration = torch.tensor(calibrate(terms, dev_targets, _song_weights(job.dev, balance=0)))
     scores = network.scores(logits).numpy()
@@ -78,7 +87,12 @@ def _inherit(folder: ModelFolder, genres: Sequence[str]) -> GenreNetwork:
     old, new = GenreNetwork(words, len(known)), GenreNetwork(words, len(genres))
     restore(old, folder)
     move = torch.tensor([[float(genre == other) for other in known] for genre in genres])
-    new.words.idf, new.pairs.idf, new.centre, new.spread = old.words.idf, old.pairs.idf, old.centre, old.spread
+    new.words.idf, new.pairs.idf, new.centre, new.spread = (
+        old.words.idf,
+        old.pairs.idf,
+        old.centre,
+        old.spread,
+    )
     new.words.write(old.words.read() @ torch.block_diag(move.T, torch.eye(TOPICS)))
     new.pairs.write(old.pairs.read() @ move.T)
     new.topics[1] = old.topics[1]
@@ -106,7 +120,9 @@ def _tf_idf(table: TermTable, inputs: Sequence[Inputs], name: str, *, learn: boo
     if learn:
         songs = np.bincount(terms, minlength=len(table.idf))
         table.idf = torch.tensor((np.log(len(inputs) / (1 + songs)) + 1) * (songs >= 3), dtype=torch.float16)
-    values = [table.weights(torch.tensor(song[f"{name}s"]), torch.tensor(song[f"{name}_counts"])) for song in inputs]
+    values = [
+        table.weights(torch.tensor(song[f"{name}s"]), torch.tensor(song[f"{name}_counts"])) for song in inputs
+    ]
     bounds = np.cumsum([0, *map(len, values)], dtype=np.int32)
     return csr_array((torch.cat(values).numpy(), terms, bounds), (len(inputs), len(table.idf)))
 
@@ -164,7 +180,9 @@ def _fit_topics(network: GenreNetwork, dense: Tensor, targets: Tensor, job: Job)
         loss=lambda rows: functional.binary_cross_entropy_with_logits(
             network.topics(dense[rows]), targets[rows], weights[rows]
         ),
-        optimizer=torch.optim.AdamW(network.topics.parameters(), 1e-3 if job.init else 4e-3, weight_decay=0.1),
+        optimizer=torch.optim.AdamW(
+            network.topics.parameters(), 1e-3 if job.init else 4e-3, weight_decay=0.1
+        ),
         epochs=job.epochs or 12,
         steps=steps,
         rate=lambda share: 1 - share,

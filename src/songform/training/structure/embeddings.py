@@ -4,40 +4,50 @@ An embedding for every word that is trained on borders learns the songs by heart
 borders, so rare words can be used without that risk.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 from sklearn.utils.extmath import randomized_svd
 
+from songform.evaluation.corpus import Example
 from songform.structure.features import ENDINGS, endings, last_words
 from songform.text.tokens import Indices, Tokens, Vocabulary
-
-_MIN_SONGS = 3
-
-
-def common_words(tokens: Tokens, limit: int) -> list[str]:
-    """The words that are in the most songs, commonest first."""
-    _, first, words = np.unique(tokens.words, return_index=True, return_inverse=True)
-    songs = np.bincount(np.unique(tokens.word_songs * len(first) + words) % len(first))
-    order = np.argsort(-songs, kind="stable")[:limit]
-    return [tokens.spell(first[word]) for word in order if songs[word] >= _MIN_SONGS]
+from songform.training.vocabulary import tokenised
 
 
-def word_vectors(tokens: Tokens, vocabulary: list[str], width: int) -> NDArray[np.float32]:
-    """(2 + words, width): words that keep the same company get like vectors. Rows 0 and 1 are zero."""
-    numbers = Vocabulary(vocabulary)(tokens.words) + 1
-    new = _first_time(tokens)[tokens.word_lines] & (numbers > 1)
-    shape = len(tokens.line_words), len(vocabulary) + 2
-    lines = _counts(tokens.word_lines[new], numbers[new], shape)
-    return _factorise((lines[:-1] + lines[1:]).T @ lines[:-1] + lines[:-1].T @ lines[1:], width)
+def count_vectors(
+    songs: Sequence[Example], vocabulary: list[str], width: int
+) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+    """A row for each of (none, unknown, *vocabulary) and for each ending, as 127ths.
 
+    Words are alike if they keep the same company, and endings if songs put them a line or two
+    apart, as they do rhymes.
+    """
+    number = Vocabulary(vocabulary)
+    rows, columns, ends, lines = [], [], [], 0
+    for tokens in tokenised(songs):
+        new, numbers = _first_time(tokens), number(tokens.words) + 1
+        kept = new[tokens.word_lines] & (numbers > 1)
+        rows.append(lines + tokens.word_lines[kept])
+        columns.append(numbers[kept])
+        ends.append(endings(tokens, last_words(tokens))[new])
+        lines += len(new)
 
-def rhyme_vectors(tokens: Tokens, width: int) -> NDArray[np.float32]:
-    """(ENDINGS, width): endings that songs put one or two lines apart, as rhymes are, get like vectors."""
-    ending = endings(tokens, last_words(tokens))[_first_time(tokens)]
+    words = _counts(np.concatenate(rows), np.concatenate(columns), (lines, len(vocabulary) + 2))
+    next_door = words[:-1].T @ words[1:]
+    meanings = _factorise(words.T @ words + next_door + next_door.T, width)
+    meanings[2:] -= meanings[2:500].mean(axis=0) * 0.7  # what all common words share tells no lines apart
+
+    ending = np.concatenate(ends)
     one, other = np.append(ending[:-1], ending[:-2]), np.append(ending[1:], ending[2:])
-    counts = _counts(one[one != other], other[one != other], (ENDINGS, ENDINGS))
-    return _factorise(counts + counts.T, width)
+    rhymes = _counts(one[one != other], other[one != other], (ENDINGS, ENDINGS))
+    return _as_bytes(meanings), _as_bytes(_factorise(rhymes + rhymes.T, width))
+
+
+def _as_bytes(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
+    return (vectors.clip(-1, 1) * 127).round().astype(np.int8)
 
 
 def _first_time(tokens: Tokens) -> NDArray[np.bool_]:

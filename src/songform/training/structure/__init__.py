@@ -1,0 +1,1 @@
+"""The default structure model's network and recipe."""

@@ -1,0 +1,179 @@
+"""The default structure network.
+
+A convolution reads the matrices of line pairs. Each line starts from its own words and shape, its
+pairs with its neighbours, and a summary of its row. Layers along the song (convolutions and an
+LSTM) then alternate with attention across it, steered by the pairs, so that repeats share evidence.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from songform.song import LABELS
+from songform.structure.features import CHARACTERS, ENDINGS, PAIRS, REACH, SHAPE
+
+VECTORS = 48
+PLACES = 12
+"""A side task tells each line's distance from its section's start and end, up to this."""
+
+_WIDTH, _FILTERS, _HEADS = 128, 16, 4
+_CHANNELS = PAIRS + 3
+_COMMON_WORDS, _LEARNED = 1_500, 24
+"""Only the commonest words get a trained vector: with one for every word, songs are learned by heart."""
+_DROPOUT, _WORD_DROPOUT, _WORDING_DROPOUT = 0.15, 0.12, 0.25
+
+
+def _dropout(lines: Tensor, training: bool) -> Tensor:
+    """One mask for all the lines of a song: far fewer random numbers, which are slow on a CPU."""
+    if not training:
+        return lines
+    return lines * functional.dropout(torch.ones_like(lines[:, :1]), _DROPOUT)
+
+
+def _forget_some(words: Tensor) -> Tensor:
+    return torch.where(torch.rand(words.shape) < _WORD_DROPOUT, words.clamp(max=1), words)
+
+
+class _Convolution(nn.Module):
+    """Mixes each line with the two on either side."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(_WIDTH)
+        self.narrow, self.window, self.out = (
+            nn.Linear(_WIDTH, 48),
+            nn.Linear(5 * 48, _WIDTH),
+            nn.Linear(_WIDTH, _WIDTH),
+        )
+
+    def forward(self, lines: Tensor, patterns: Tensor) -> Tensor:
+        # The kernel is kept as a matrix, which is what the Muon optimiser takes.
+        kernel = self.window.weight.view(_WIDTH, 1, 5, 48).permute(0, 3, 1, 2)
+        narrow = self.narrow(self.norm(lines))[:, None].permute(0, 3, 1, 2)
+        found = functional.conv2d(narrow, kernel, self.window.bias, padding=(0, 2)).relu()
+        return lines + _dropout(self.out(found.permute(0, 2, 3, 1).flatten(0, 1)), self.training)
+
+
+class _Recurrence(nn.Module):
+    """Carries counts and context along the whole song, in both directions."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(_WIDTH)
+        self.lstm = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True)
+
+    def forward(self, lines: Tensor, patterns: Tensor) -> Tensor:
+        return lines + _dropout(self.lstm(self.norm(lines))[0], self.training)
+
+
+class _Attention(nn.Module):
+    """Lets each line hear from the lines that repeat it, or that play the same part elsewhere."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(_WIDTH)
+        self.steer = nn.Parameter(torch.randn(_HEADS, _FILTERS) / 7)
+        self.project, self.out = nn.Linear(_WIDTH, _HEADS * 32), nn.Linear(_HEADS * 16, _WIDTH)
+
+    def forward(self, lines: Tensor, patterns: Tensor) -> Tensor:
+        songs, count, _ = lines.shape
+        heads = self.project(self.norm(lines)).view(songs, count, _HEADS, 32).transpose(1, 2)
+        queries, keys, values = heads.split([8, 8, 16], -1)
+        affinity = queries @ keys.transpose(2, 3) * 0.25
+        weights = (affinity + ((4 * self.steer) @ patterns).view_as(affinity)).softmax(-1)
+        return lines + self.out((weights @ values).transpose(1, 2).reshape(songs, count, -1))  # type: ignore[no-any-return]
+
+
+class StructureNetwork(nn.Module):
+    """Takes the arrays of `songform.structure.features`, then the given borders and labels."""
+
+    meanings: Tensor
+    rhymes: Tensor
+    sharpness: Tensor
+
+    def __init__(self, words: int) -> None:
+        super().__init__()
+        self.register_buffer("meanings", torch.zeros(words + 2, VECTORS, dtype=torch.int8))
+        self.register_buffer("rhymes", torch.zeros(ENDINGS, VECTORS, dtype=torch.int8))
+        self.register_buffer("sharpness", torch.ones(1 + len(LABELS)))
+        self.common = nn.Embedding.from_pretrained(
+            torch.randn(_COMMON_WORDS + 1, _LEARNED) * 0.1, freeze=False
+        )
+        self.characters = nn.Embedding.from_pretrained(torch.randn(CHARACTERS, 6) * 0.3, freeze=False)
+        self.given_borders = nn.Embedding(3, 4, padding_idx=0)
+        self.given_labels = nn.Embedding(1 + len(LABELS), 8, padding_idx=0)
+        self.patterns = nn.Conv2d(_CHANNELS, _FILTERS, 3, padding=1)
+        self.wording = nn.Linear(4 * (VECTORS + _LEARNED), 48)
+        self.lines = nn.Linear(48 + 2 * 6 + 4 + 8 + SHAPE + 2 * _FILTERS + 2 * REACH * _CHANNELS, _WIDTH)
+        self.layers = nn.ModuleList(
+            [_Convolution(), _Attention(), _Recurrence(), _Attention(), _Convolution()]
+        )
+        self.head = nn.Sequential(
+            nn.LayerNorm(_WIDTH),
+            nn.Linear(_WIDTH, 64),
+            nn.ReLU(),
+            nn.Linear(64, 1 + len(LABELS) + 2 * PLACES),
+        )
+
+    def logits(
+        self,
+        pairs: Tensor,
+        near: Tensor,
+        bags: Tensor,
+        words: Tensor,
+        edge_words: Tensor,
+        edge_characters: Tensor,
+        endings: Tensor,
+        shape: Tensor,
+        given_borders: Tensor,
+        given_labels: Tensor,
+    ) -> Tensor:
+        """(songs, lines, 1 + labels + 2 * PLACES) for songs of one length: border, labels, side task."""
+        if self.training:
+            words, edge_words = _forget_some(words), _forget_some(edge_words)
+        topic = functional.embedding(words, self.meanings).float().sum(2) / 200
+        wording = [
+            topic,
+            functional.embedding(edge_words, self.meanings).flatten(2).float() / 64,
+            self.common(words.clamp(max=_COMMON_WORDS)).sum(2) * 0.3,
+            self.common(edge_words.clamp(max=_COMMON_WORDS)).flatten(2),
+        ]
+
+        rhyme, topic = (
+            functional.embedding(endings, self.rhymes).float(),
+            functional.layer_norm(topic, [VECTORS]),
+        )
+        products = [
+            rows @ rows.transpose(1, 2) * scale
+            for rows, scale in ((bags, 1.5), (rhyme, 127**-2), (topic, 1 / VECTORS))
+        ]
+        pairs = torch.cat([pairs, torch.stack(products, 1) * (pairs[:, -1:] != 0)], 1)
+        cells = pairs.permute(0, 2, 3, 1).contiguous()
+        if self.training:  # the same numbers, in the memory layout and the operators that train fastest
+            patterns = self.patterns(cells.permute(0, 3, 1, 2)).relu()
+            strongest = functional.max_pool2d(patterns, (1, words.shape[1]))[..., 0]
+            rows = torch.cat([strongest.transpose(1, 2), patterns.permute(0, 2, 3, 1).mean(2)], -1)
+        else:
+            patterns = self.patterns(pairs).relu()
+            rows = torch.cat([patterns.amax(3), patterns.mean(3)], 1).transpose(1, 2)
+
+        parts = [
+            self.wording(functional.dropout(torch.cat(wording, -1), _WORDING_DROPOUT, self.training)).relu(),
+            self.characters(edge_characters).flatten(2),
+            self.given_borders(given_borders),
+            self.given_labels(given_labels),
+            shape,
+            rows,
+            cells.flatten(1, 2)[:, near[0]].flatten(2),
+        ]
+        lines, patterns = self.lines(torch.cat(parts, -1)), patterns.flatten(2)
+        for layer in self.layers:
+            lines = layer(lines, patterns)
+        return self.head(lines).float()  # type: ignore[no-any-return]
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """The calibrated probabilities of a border before each line, and of each line's label."""
+        borders, labels = (self.logits(*inputs)[..., : 1 + len(LABELS)] * self.sharpness).split(
+            [1, len(LABELS)], -1
+        )
+        return borders.sigmoid(), labels.softmax(-1)

@@ -1,0 +1,32 @@
+"""Muon for a network's inner matrices, and AdamW for the rest, behind one optimiser."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+
+class MuonAndAdam(torch.optim.Optimizer):
+    """Muon learns more from each pass over the songs than AdamW, but takes only matrices."""
+
+    def __init__(self, network: nn.Module, matrices: list[nn.Parameter], rate: float) -> None:
+        rest = [
+            parameter for parameter in network.parameters() if not any(parameter is it for it in matrices)
+        ]
+        self._parts = (
+            torch.optim.Muon(matrices, rate, weight_decay=0.08, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(rest, rate, betas=(0.9, 0.98), weight_decay=0.05, fused=True),
+        )
+        super().__init__([part.param_groups[0] for part in self._parts], {})
+
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        for part in self._parts:
+            part.step()
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"parts": [part.state_dict() for part in self._parts]}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        for part, state in zip(self._parts, state_dict["parts"], strict=True):
+            part.load_state_dict(state)
+        self.param_groups = [part.param_groups[0] for part in self._parts]

@@ -1,0 +1,145 @@
+"""The recipe of the default structure model."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from scipy.optimize import minimize_scalar
+from torch import Tensor
+from torch.nn import functional
+
+from songform.evaluation.corpus import Example
+from songform.song import LABELS
+from songform.structure.features import Features
+from songform.structure.model import UNKNOWN
+from songform.training.arithmetic import fast_arithmetic
+from songform.training.export import restore, to_onnx
+from songform.training.loop import fit
+from songform.training.recipe import Job, Trained
+from songform.training.structure.batches import NO_LABEL, Batch, batch_of, by_length, varied
+from songform.training.structure.embeddings import count_vectors
+from songform.training.structure.network import PLACES, VECTORS, StructureNetwork
+from songform.training.structure.optimizer import MuonAndAdam
+from songform.training.vocabulary import common_words
+
+OPTIONS = {"default": {"vocabulary": 16_000, "rate": 0.003}}
+
+_DESCRIPTION = (
+    "A network that finds borders and labels together, in any language. It reads how alike each two lines "
+    "are (spelling, words, rhyme, syllables), each line's words and shape, and the breaks and labels that "
+    "are given. Its confidences are calibrated on the dev songs."
+)
+_EPOCHS, _TUNING_EPOCHS, _TUNING_RATE = 42, 4, 0.1
+_LABEL_WEIGHT, _PLACE_WEIGHT = 0.5, 0.12
+
+_log = logging.getLogger(__name__)
+
+
+def train(job: Job) -> Trained:
+    torch.manual_seed(job.seed)
+    job.progress("reading words", 0, None)
+    if job.init:
+        settings = job.init.manifest.features
+        network = StructureNetwork(len(settings["vocabulary"].split()))
+        restore(network, job.init)
+    else:
+        words = common_words(job.train, job.options["vocabulary"])
+        settings, network = {"name": "default", "vocabulary": " ".join(words)}, StructureNetwork(len(words))
+        network.meanings, network.rhymes = map(torch.tensor, count_vectors(job.train, words, VECTORS))
+    features = Features(settings)
+
+    def batches(random: np.random.Generator) -> Iterator[Batch]:
+        for songs in by_length(list(varied(job.train, random)), random):
+            yield batch_of(songs, features, random)
+
+    def score() -> float:
+        logits, starts, _ = _predict(network, features, job.dev)
+        f1 = max(_f1_by_threshold(logits[:, 0].sigmoid(), starts).values())
+        _log.info("dev F1 %.2f", 100 * f1)
+        return f1
+
+    inner = [network.wording.weight, network.lines.weight, *network.layers.parameters()]
+    matrices = [parameter for parameter in inner if parameter.ndim == 2 and min(parameter.shape) >= 32]
+    rate = job.options["rate"] * (_TUNING_RATE if job.init else 1)
+    random = np.random.default_rng(job.seed)
+    fit(
+        network,
+        job,
+        batches=batches,
+        loss=lambda batch: _loss(network, batch),
+        optimizer=MuonAndAdam(network, matrices, rate),
+        epochs=job.epochs or (_TUNING_EPOCHS if job.init else _EPOCHS),
+        steps=max(len(by_length(list(varied(job.train, random)), random)), 1),
+        score=score,
+        rate=lambda done: min(done / 0.02 + 0.01, 1, (1 - done) / 0.8),
+        clip=1.0,
+    )
+
+    logits, starts, labels = _predict(network, features, job.dev)
+    network.sharpness = _sharpness(logits, starts, labels)
+    scores = _f1_by_threshold((logits[:, 0] * network.sharpness[0]).sigmoid(), starts)
+    example = {name: array.numpy() for name, array in batch_of(job.train[:1], features).inputs.items()}
+    varying = {name: [2, 3] if name == "pairs" else [1] for name in example}
+    weights = to_onnx(network, example, outputs=["borders", "labels"], varying=varying)
+    # A network that has never seen a label must not name any.
+    has_labels = any(any(song.labels) for song in job.train) or (job.init and job.init.manifest.labels)
+    threshold = max(scores, key=scores.__getitem__)
+    return Trained(
+        weights, settings, LABELS if has_labels else [], {"border": threshold}, job.train, _DESCRIPTION
+    )
+
+
+def _loss(network: StructureNetwork, batch: Batch) -> Tensor:
+    with fast_arithmetic():
+        logits = network.logits(**batch.inputs)
+    borders, labels, before, after = logits.flatten(0, 1).split([1, len(LABELS), PLACES, PLACES], -1)
+    asked = batch.inputs["given_borders"] == UNKNOWN
+    asked[:, 0] = False
+    starts = (batch.before == 0).flatten().float()
+    loss = functional.binary_cross_entropy_with_logits(
+        borders[:, 0], starts, asked.flatten().float(), reduction="sum"
+    )
+    loss += _LABEL_WEIGHT * functional.cross_entropy(
+        labels, batch.labels.flatten(), ignore_index=NO_LABEL, reduction="sum"
+    )
+    for guess, place in (before, batch.before), (after, batch.after):
+        loss += _PLACE_WEIGHT * functional.cross_entropy(
+            guess, place.flatten().clamp(max=PLACES - 1), reduction="sum"
+        )
+    return loss / 1_000
+
+
+@torch.no_grad()
+def _predict(
+    network: StructureNetwork, features: Features, songs: Sequence[Example]
+) -> tuple[Tensor, Tensor, Tensor]:
+    """For every line but a song's first: its logits, whether a section starts there, and its label."""
+    batches = (batch_of(group, features) for group in by_length(songs))
+    rows = [(network.logits(**batch.inputs), batch.before == 0, batch.labels) for batch in batches]
+    logits, starts, labels = (
+        torch.cat([part[:, 1:].flatten(0, 1) for part in parts]) for parts in zip(*rows, strict=True)
+    )
+    return logits, starts, labels
+
+
+def _f1_by_threshold(borders: Tensor, starts: Tensor) -> dict[float, float]:
+    found = {step / 100: borders > step / 100 for step in range(60, 24, -1)}
+    return {at: float(2 * (it & starts).sum() / (it.sum() + starts.sum())) for at, it in found.items()}
+
+
+def _sharpness(logits: Tensor, starts: Tensor, labels: Tensor) -> Tensor:
+    """The factors on the border logit and on the label logits that fit the dev songs best."""
+
+    def border_loss(factor: float) -> float:
+        return float(functional.binary_cross_entropy_with_logits(logits[:, 0] * factor, starts.float()))
+
+    def label_loss(factor: float) -> float:
+        scaled = logits[:, 1 : 1 + len(LABELS)] * factor
+        return (
+            float(functional.cross_entropy(scaled, labels, ignore_index=NO_LABEL, reduction="sum"))
+            + (factor - 1) ** 2
+        )
+
+    border, label = (minimize_scalar(loss, bounds=(0.4, 1.5)).x for loss in (border_loss, label_loss))
+    return torch.tensor([border] + [label] * len(LABELS), dtype=torch.float32)

@@ -1,0 +1,61 @@
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from songform.text.language import identify_languages
+from songform.text.tokens import Tokens, Vocabulary
+
+
+def words(*lines):
+    tokens = Tokens([lines])
+    return [tokens.spell(index) for index in range(len(tokens.words))]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Don't STOP, rowin’ (row-row)!", ["dont", "stop", "rowin", "row", "row"]),
+        ("Él canta 2 años", ["él", "canta", "2", "años"]),
+        ("海の灯 ok", ["海", "の", "灯", "ok"]),
+        ("바다 노래", ["바다", "노래"]),
+        ("... ♪ ' \ud800", []),
+    ],
+)
+def test_words(line, expected):
+    assert words(line) == expected
+
+
+def test_decomposed_accents_make_the_same_words():
+    assert words(unicodedata.normalize("NFD", "canción 바다")) == ["canción", "바다"]
+
+
+def test_a_vocabulary_numbers_its_own_words():
+    assert Vocabulary(["the", "tide"])(Tokens([["Tide, the TIDE turns"]]).words).tolist() == [2, 1, 2, 0]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.lists(st.text(max_size=12), min_size=1, max_size=4), min_size=1, max_size=3))
+def test_a_batch_has_the_words_of_its_songs(songs):
+    tokens = Tokens(songs)
+    assert tokens.words.tolist() == [word for song in songs for word in Tokens([song]).words.tolist()]
+    assert list(map(len, tokens.song_spellings())) == list(map(len, songs))
+    assert len(identify_languages(tokens)) == len(songs)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.text(max_size=30))
+def test_any_word_can_go_in_a_vocabulary(line):
+    found = list(dict.fromkeys(words(line)))
+    assert words(" ".join(found)) == found
+
+
+def test_languages():
+    songs = [
+        ["The ferry left at seven in the morning", "And I was standing on the pier alone"],
+        ["El barco se marchó por la mañana", "Y yo me quedé solo en el muelle"],
+        ["早晨的船已經離開", "我一個人站在碼頭"],
+        ["123 456", "..."],
+    ]
+    assert identify_languages(Tokens(songs)) == ["en", "es", "zh", None]

@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from evaluation.invented import songs
+
+import songform
+from songform.errors import InputError, ModelError
+from songform.models import CARD, WEIGHTS, open_model
+from songform.structure.features import Features
+from songform.structure.model import Given, StructureModel
+from songform.text.tokens import Tokens
+from songform.training.export import restore
+from songform.training.run import train
+from songform.training.structure.network import StructureNetwork
+
+TRAIN, DEV = songs(20), songs(5, start=100)
+
+
+class Stop(Exception):
+    pass
+
+
+def test_a_structure_model_learns(tmp_path):
+    model = train("structure", TRAIN, tmp_path, dev=DEV, epochs=20)
+    assert model.manifest.scores["borders"]["overall"]["f1"] > 90
+    assert songform.load(tmp_path).analyze(DEV[0].flat()).form == "V C V C B C"
+    assert sorted(file.name for file in tmp_path.iterdir()) == [CARD, "manifest.json", WEIGHTS]
+
+
+def test_a_genre_model_learns_a_corpus_own_genres(tmp_path):
+    train("genre", TRAIN, tmp_path, dev=DEV)
+    analyzer = songform.load(tmp_path)
+    assert [analyzer.analyze(song.flat()).genres for song in DEV] == [song.genres for song in DEV]
+
+
+@pytest.mark.parametrize(("kind", "stage"), [("structure", "training"), ("genre", "topics")])
+def test_a_stopped_run_resumes_to_the_same_weights(kind, stage, tmp_path):
+    steps = []
+
+    def progress(name, done, total):
+        if name == stage:
+            steps.append(done)
+            if done == total and len(steps) == total:
+                raise Stop
+
+    train(kind, TRAIN, tmp_path / "whole", dev=DEV, epochs=3, seed=5)
+    with pytest.raises(Stop):
+        train(kind, TRAIN, tmp_path / "resumed", dev=DEV, epochs=3, seed=5, progress=progress)
+    stopped_at = len(steps)
+    train(kind, TRAIN, tmp_path / "resumed", dev=DEV, epochs=3, seed=5, progress=progress)
+    assert steps[stopped_at] > 1
+    assert (tmp_path / "resumed" / WEIGHTS).read_bytes() == (tmp_path / "whole" / WEIGHTS).read_bytes()
+
+
+def test_fine_tuning_keeps_what_the_structure_model_knew(tmp_path):
+    model = train("structure", TRAIN, tmp_path, dev=DEV, init="default", epochs=1)
+    assert model.manifest.scores["labels"]["accuracy"] > 80
+    assert "Fine-tuned from" in (tmp_path / CARD).read_text(encoding="utf-8")
+
+
+def test_fine_tuning_can_bring_new_genres(tmp_path):
+    mine = [replace(song, genres=("country",)) if "march" in song.id else song for song in TRAIN]
+    model = train("genre", mine, tmp_path, init="default")
+    assert model.manifest.labels == ["country", "lullaby", "shanty"]
+    assert model.manifest.scores["genre"]["top1"] == 100
+
+
+def test_a_corpus_without_labels_gives_borders_alone(tmp_path):
+    train("structure", [replace(song, labels=(None,) * 6) for song in TRAIN], tmp_path, epochs=1)
+    assert {section.label for section in songform.load(tmp_path).analyze(DEV[0].flat()).sections} == {None}
+
+
+@pytest.mark.parametrize(
+    ("kind", "corpus", "choices", "error", "message"),
+    [
+        ("genre", TRAIN[:20], {}, InputError, "one genre"),
+        ("structure", TRAIN[:3], {}, InputError, "too few songs"),
+        ("structure", TRAIN, {"init": "default-genre"}, ModelError, "same kind"),
+        ("structure", TRAIN, {"options": {"rate": "fast"}}, InputError, "option rate"),
+        ("structure", TRAIN, {"options": {"rate": -1}}, InputError, "option rate"),
+        ("genre", TRAIN, {"options": {"vocabulary": 0}}, InputError, "option vocabulary"),
+    ],
+)
+def test_a_job_that_cannot_work_says_why(kind, corpus, choices, error, message, tmp_path):
+    with pytest.raises(error, match=message):
+        train(kind, corpus, tmp_path / "model", **choices)
+    assert not (tmp_path / "model").exists()
+
+
+def test_the_exported_network_matches_pytorch_at_every_length():
+    folder = open_model("default-structure")
+    network = StructureNetwork(len(folder.manifest.features["vocabulary"].split())).eval()
+    restore(network, folder)
+    features, exported = Features(folder.manifest.features), StructureModel(folder)
+    lines = [line for song in TRAIN for line in song.lines]
+    # Past the reach of every window, lengths differ in nothing but size, so some stand for the rest.
+    for length in [*range(1, 130), *range(130, 1000, 67), 1000]:
+        tokens, nothing = Tokens([lines[:length]]), np.zeros(length, np.int32)
+        with torch.no_grad():
+            borders, labels = network(
+                *map(torch.tensor, [*next(features(tokens)).values(), nothing[None], nothing[None]])
+            )
+        found = next(exported(tokens, [Given(nothing, nothing)]))
+        np.testing.assert_allclose(found.borders, borders.flatten(), atol=1e-3)
+        np.testing.assert_allclose(found.labels, labels[0], atol=1e-3)
