@@ -1,6 +1,6 @@
-"""Time analysis through Python and the command line, beside a yardstick: analysis.py SONGS.jsonl [--yardstick SCRIPT]
+"""Time analysis through Python and the command line, beside a yardstick.
 
-SONGS is JSON Lines with `lyrics`. The yardstick is a script that takes the same file and prints JSON
+`songs` is JSON Lines with `lyrics`. The yardstick is a script that takes the same file and prints JSON
 with `songs_per_second`. Run this under `taskset -c 0`, on a quiet machine.
 """
 

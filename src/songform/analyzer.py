@@ -16,8 +16,8 @@ from songform.text.cleaning import parse_lyrics
 from songform.text.language import identify_languages
 from songform.text.tokens import Tokens
 
-_BATCH = 64
-"""Songs that share the array work: enough to hide its fixed cost, few enough to stay in cache."""
+_BATCH_SONGS, _BATCH_PAIRS = 64, 250_000
+"""Songs that share the array work, and their pairs of lines: enough to hide its fixed cost."""
 
 
 class Analyzer:
@@ -59,16 +59,18 @@ class Analyzer:
     ) -> Iterator[Song | InputError]:
         """Like `analyze_many`, but a bad song gives its error in place of a result, and the rest go on."""
         batch: list[Outline] = []
+        pairs = 0
         for lyrics in songs:
             try:
                 batch.append(_prepare(lyrics, resegment, verbatim))
+                pairs += len(batch[-1].lines) ** 2
             except InputError as error:
                 yield from self._finish(batch)
                 yield error
-                batch = []
-            if len(batch) == _BATCH:
+                batch, pairs = [], 0
+            if len(batch) == _BATCH_SONGS or pairs >= _BATCH_PAIRS:
                 yield from self._finish(batch)
-                batch = []
+                batch, pairs = [], 0
         yield from self._finish(batch)
 
     def relabel(self, song: Song) -> Song:
@@ -124,12 +126,12 @@ _default = cache(load)
 
 
 def analyze(lyrics: str | Song, *, resegment: bool = False, verbatim: bool = False) -> Song:
-    """Find the sections, the language and the genres of one song: `Analyzer.analyze` on the default models."""
+    """Find the sections, the language and the genres of one song, on the default models."""
     return _default().analyze(lyrics, resegment=resegment, verbatim=verbatim)
 
 
 def analyze_many(
     songs: Iterable[str | Song], *, resegment: bool = False, verbatim: bool = False
 ) -> Iterator[Song]:
-    """Stream the results of many songs, in order: `Analyzer.analyze_many` on the default models."""
+    """Stream the results of many songs, in order, on the default models."""
     return _default().analyze_many(songs, resegment=resegment, verbatim=verbatim)

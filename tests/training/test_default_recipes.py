@@ -104,4 +104,4 @@ def test_the_exported_network_matches_pytorch_at_every_length():
             )
         found = next(exported(tokens, [Given(nothing, nothing)]))
         np.testing.assert_allclose(found.borders, borders.flatten(), atol=1e-3)
-        np.testing.assert_allclose(found.labels, labels[0], atol=1e-3)
+        np.testing.assert_allclose(found.labels, labels, atol=1e-3)

@@ -1,4 +1,4 @@
-"""A structure model: from a song's lines, and what is given, to probabilities. Decisions are in `decoding`."""
+"""A structure model: from a song's lines, and what is given, to probabilities, not yet decisions."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -44,7 +44,8 @@ class StructureModel:
         self._network = Network(folder, _FEATURES, outputs=["borders", "labels"][: 2 if self.labels else 1])
 
     def __call__(self, tokens: Tokens, given: Sequence[Given]) -> Iterator[Probabilities]:
-        for inputs, known in zip(self._network.features(tokens), given, strict=True):
+        # All the features first: the weights then stay in cache from song to song.
+        for inputs, known in zip(list(self._network.features(tokens)), given, strict=True):
             inputs["given_borders"], inputs["given_labels"] = known.borders[None], known.labels[None]
             lines = len(known.borders)
             borders, *labels = self._network(inputs, (lines,), (lines, len(self.labels)))

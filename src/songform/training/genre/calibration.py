@@ -11,7 +11,7 @@ from songform.training.genre.linear import Matrix
 def level(logits: Matrix, targets: Matrix, weights: Matrix, rates: Matrix) -> tuple[Matrix, Matrix]:
     """A slope and a bias for each genre (Platt scaling), which decide how genres rank against each other.
 
-    A prior worth a few songs, at each genre's share `rates` of the training songs, keeps a small dev set sane.
+    A weak prior, at each genre's share `rates` of the training songs, keeps a small dev set sane.
     """
     centre = logits.mean(axis=0)
     prior = np.array([np.full(len(rates), 0.5), logit(rates.clip(0.01, 0.99))])
@@ -28,7 +28,7 @@ def level(logits: Matrix, targets: Matrix, weights: Matrix, rates: Matrix) -> tu
 
 
 def calibrate(terms: Matrix, targets: Matrix, weights: Matrix) -> Matrix:
-    """The weights that turn (songs, genres, terms) into calibrated logits; the first term alone is the prior."""
+    """The weights that turn (songs, genres, terms) into calibrated logits, leaning on the first term."""
     prior = np.eye(terms.shape[-1])[0]
 
     def loss(mix: NDArray[np.float64]) -> float:

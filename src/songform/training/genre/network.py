@@ -83,7 +83,7 @@ class GenreNetwork(nn.Module):
         return linear + self.topics(dense) * 0.6  # type: ignore[no-any-return]
 
     def calibration_terms(self, logits: Tensor) -> Tensor:
-        """(..., genres, 4): a genre's levelled logit, how far it trails the best, the best, and a constant."""
+        """(..., genres, 4): a genre's levelled logit, how far it trails the best, the best, and 1."""
         levelled = logits * self.slope + self.bias
         best = levelled.amax(-1, keepdim=True).expand_as(levelled)
         return torch.stack([levelled, (levelled - best).tanh(), best, torch.ones_like(best)], -1)

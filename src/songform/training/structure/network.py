@@ -5,6 +5,8 @@ pairs with its neighbours, and a summary of its row. Layers along the song (conv
 LSTM) then alternate with attention across it, steered by the pairs, so that repeats share evidence.
 """
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -23,65 +25,82 @@ _COMMON_WORDS, _LEARNED = 1_500, 24
 _DROPOUT, _WORD_DROPOUT, _WORDING_DROPOUT = 0.15, 0.12, 0.25
 
 
-def _dropout(lines: Tensor, training: bool) -> Tensor:
-    """One mask for all the lines of a song: far fewer random numbers, which are slow on a CPU."""
-    if not training:
-        return lines
-    return lines * functional.dropout(torch.ones_like(lines[:, :1]), _DROPOUT)
+def _rows(tensor: Tensor) -> Tensor:
+    """(songs, lines, ...) as (songs * lines, features).
+
+    Sizes that are the same for every song are made plain integers throughout this module, and the
+    rest left to -1: the export then needs no operators to work shapes out.
+    """
+    return tensor.reshape(-1, math.prod(map(int, tensor.shape[2:])))
 
 
 def _forget_some(words: Tensor) -> Tensor:
     return torch.where(torch.rand(words.shape) < _WORD_DROPOUT, words.clamp(max=1), words)
 
 
-class _Convolution(nn.Module):
+class _Layer(nn.Module):
+    """Adds what it finds to `lines`, (songs * lines, width); `patterns` is (songs, filters, lines, lines)."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(_WIDTH)
+
+    def dropout(self, rows: Tensor, songs: int) -> Tensor:
+        """One mask for all the lines of a song: far fewer random numbers, which are slow on a CPU."""
+        if not self.training:
+            return rows
+        mask = functional.dropout(rows.new_ones(songs, 1, _WIDTH), _DROPOUT)
+        return _rows(rows.view(songs, -1, _WIDTH) * mask)
+
+
+class _Convolution(_Layer):
     """Mixes each line with the two on either side."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(_WIDTH)
-        self.narrow, self.window, self.out = (
-            nn.Linear(_WIDTH, 48),
-            nn.Linear(5 * 48, _WIDTH),
-            nn.Linear(_WIDTH, _WIDTH),
-        )
+        self.narrow = nn.Linear(_WIDTH, 48)
+        self.window = nn.Linear(5 * 48, _WIDTH)
+        self.out = nn.Linear(_WIDTH, _WIDTH)
 
     def forward(self, lines: Tensor, patterns: Tensor) -> Tensor:
+        songs = len(patterns)
         # The kernel is kept as a matrix, which is what the Muon optimiser takes.
         kernel = self.window.weight.view(_WIDTH, 1, 5, 48).permute(0, 3, 1, 2)
-        narrow = self.narrow(self.norm(lines))[:, None].permute(0, 3, 1, 2)
+        narrow = self.narrow(self.norm(lines)).view(songs, 1, -1, 48).permute(0, 3, 1, 2)
         found = functional.conv2d(narrow, kernel, self.window.bias, padding=(0, 2)).relu()
-        return lines + _dropout(self.out(found.permute(0, 2, 3, 1).flatten(0, 1)), self.training)
+        return lines + self.dropout(self.out(found.permute(0, 2, 3, 1).reshape(-1, _WIDTH)), songs)
 
 
-class _Recurrence(nn.Module):
+class _Recurrence(_Layer):
     """Carries counts and context along the whole song, in both directions."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(_WIDTH)
         self.lstm = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True)
 
     def forward(self, lines: Tensor, patterns: Tensor) -> Tensor:
-        return lines + _dropout(self.lstm(self.norm(lines))[0], self.training)
+        songs = len(patterns)
+        rest = torch.zeros(2, songs, _WIDTH // 2, dtype=lines.dtype)
+        found, _ = self.lstm(self.norm(lines).view(songs, -1, _WIDTH), (rest, rest))
+        return lines + self.dropout(found.reshape(-1, _WIDTH), songs)
 
 
-class _Attention(nn.Module):
+class _Attention(_Layer):
     """Lets each line hear from the lines that repeat it, or that play the same part elsewhere."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(_WIDTH)
         self.steer = nn.Parameter(torch.randn(_HEADS, _FILTERS) / 7)
         self.project, self.out = nn.Linear(_WIDTH, _HEADS * 32), nn.Linear(_HEADS * 16, _WIDTH)
 
     def forward(self, lines: Tensor, patterns: Tensor) -> Tensor:
-        songs, count, _ = lines.shape
-        heads = self.project(self.norm(lines)).view(songs, count, _HEADS, 32).transpose(1, 2)
+        songs = len(patterns)
+        heads = self.project(self.norm(lines)).view(songs, -1, _HEADS, 32).transpose(1, 2)
         queries, keys, values = heads.split([8, 8, 16], -1)
         affinity = queries @ keys.transpose(2, 3) * 0.25
-        weights = (affinity + ((4 * self.steer) @ patterns).view_as(affinity)).softmax(-1)
-        return lines + self.out((weights @ values).transpose(1, 2).reshape(songs, count, -1))  # type: ignore[no-any-return]
+        steered = (4 * self.steer) @ patterns.reshape(songs, _FILTERS, -1)
+        heard = (affinity + steered.view_as(affinity)).softmax(-1) @ values
+        return lines + self.out(heard.transpose(1, 2).reshape(-1, _HEADS * 16))  # type: ignore[no-any-return]
 
 
 class StructureNetwork(nn.Module):
@@ -128,52 +147,49 @@ class StructureNetwork(nn.Module):
         given_borders: Tensor,
         given_labels: Tensor,
     ) -> Tensor:
-        """(songs, lines, 1 + labels + 2 * PLACES) for songs of one length: border, labels, side task."""
+        """(songs * lines, 1 + labels + 2 * PLACES) for songs of one length: border, labels, side task."""
         if self.training:
             words, edge_words = _forget_some(words), _forget_some(edge_words)
         topic = functional.embedding(words, self.meanings).float().sum(2) / 200
         wording = [
             topic,
-            functional.embedding(edge_words, self.meanings).flatten(2).float() / 64,
+            functional.embedding(edge_words, self.meanings).float() / 64,
             self.common(words.clamp(max=_COMMON_WORDS)).sum(2) * 0.3,
-            self.common(edge_words.clamp(max=_COMMON_WORDS)).flatten(2),
+            self.common(edge_words.clamp(max=_COMMON_WORDS)),
         ]
+        worded = functional.dropout(torch.cat(list(map(_rows, wording)), 1), _WORDING_DROPOUT, self.training)
 
-        rhyme, topic = (
-            functional.embedding(endings, self.rhymes).float(),
-            functional.layer_norm(topic, [VECTORS]),
+        vectors = (
+            (bags, 1.5),
+            (functional.embedding(endings, self.rhymes).float(), 127**-2),
+            (functional.layer_norm(topic, [VECTORS]), 1 / VECTORS),
         )
-        products = [
-            rows @ rows.transpose(1, 2) * scale
-            for rows, scale in ((bags, 1.5), (rhyme, 127**-2), (topic, 1 / VECTORS))
-        ]
-        pairs = torch.cat([pairs, torch.stack(products, 1) * (pairs[:, -1:] != 0)], 1)
+        products = torch.stack([rows @ rows.transpose(1, 2) * scale for rows, scale in vectors], 1)
+        pairs = torch.cat([pairs, products * (pairs[:, -1:] != 0)], 1)
         cells = pairs.permute(0, 2, 3, 1).contiguous()
         if self.training:  # the same numbers, in the memory layout and the operators that train fastest
             patterns = self.patterns(cells.permute(0, 3, 1, 2)).relu()
             strongest = functional.max_pool2d(patterns, (1, words.shape[1]))[..., 0]
-            rows = torch.cat([strongest.transpose(1, 2), patterns.permute(0, 2, 3, 1).mean(2)], -1)
+            summary = torch.cat([strongest.transpose(1, 2), patterns.permute(0, 2, 3, 1).mean(2)], -1)
         else:
             patterns = self.patterns(pairs).relu()
-            rows = torch.cat([patterns.amax(3), patterns.mean(3)], 1).transpose(1, 2)
+            summary = torch.cat([patterns.amax(3), patterns.mean(3)], 1).transpose(1, 2)
 
         parts = [
-            self.wording(functional.dropout(torch.cat(wording, -1), _WORDING_DROPOUT, self.training)).relu(),
-            self.characters(edge_characters).flatten(2),
+            self.characters(edge_characters),
             self.given_borders(given_borders),
             self.given_labels(given_labels),
             shape,
-            rows,
-            cells.flatten(1, 2)[:, near[0]].flatten(2),
+            summary,
+            cells.view(len(cells), -1, _CHANNELS)[:, near[0]],
         ]
-        lines, patterns = self.lines(torch.cat(parts, -1)), patterns.flatten(2)
+        lines = self.lines(torch.cat([self.wording(worded).relu(), *map(_rows, parts)], 1))
         for layer in self.layers:
             lines = layer(lines, patterns)
         return self.head(lines).float()  # type: ignore[no-any-return]
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         """The calibrated probabilities of a border before each line, and of each line's label."""
-        borders, labels = (self.logits(*inputs)[..., : 1 + len(LABELS)] * self.sharpness).split(
-            [1, len(LABELS)], -1
-        )
-        return borders.sigmoid(), labels.softmax(-1)
+        logits = self.logits(*inputs)[:, : 1 + len(LABELS)] * self.sharpness
+        borders, labels = logits.split([1, len(LABELS)], 1)
+        return borders.sigmoid(), labels.softmax(1)

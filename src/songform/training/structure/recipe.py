@@ -93,7 +93,7 @@ def train(job: Job) -> Trained:
 def _loss(network: StructureNetwork, batch: Batch) -> Tensor:
     with fast_arithmetic():
         logits = network.logits(**batch.inputs)
-    borders, labels, before, after = logits.flatten(0, 1).split([1, len(LABELS), PLACES, PLACES], -1)
+    borders, labels, before, after = logits.split([1, len(LABELS), PLACES, PLACES], -1)
     asked = batch.inputs["given_borders"] == UNKNOWN
     asked[:, 0] = False
     starts = (batch.before == 0).flatten().float()
@@ -116,7 +116,10 @@ def _predict(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """For every line but a song's first: its logits, whether a section starts there, and its label."""
     batches = (batch_of(group, features) for group in by_length(songs))
-    rows = [(network.logits(**batch.inputs), batch.before == 0, batch.labels) for batch in batches]
+    rows = [
+        (network.logits(**batch.inputs).unflatten(0, batch.before.shape), batch.before == 0, batch.labels)
+        for batch in batches
+    ]
     logits, starts, labels = (
         torch.cat([part[:, 1:].flatten(0, 1) for part in parts]) for parts in zip(*rows, strict=True)
     )
