@@ -1,4 +1,4 @@
-"""Measure what a reader sees and F1 does not: repeats cut alike, hymns without a chorus, short songs whole."""
+"""Measure what a reader sees and F1 does not: repeats cut alike, hymns with no chorus, short songs."""
 
 import argparse
 from collections import defaultdict
