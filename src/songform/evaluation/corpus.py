@@ -85,11 +85,14 @@ def read_corpus(
         on_skip: Called with the error of each song that is empty or over-long, which is then left
             out. Without it, that error is raised.
     """
-    examples, name = [], os.fspath(path)
+    name = os.fspath(path)
+    examples: list[Example] = []
     for number, row in read_rows(path):
         if not examples and "lyrics" not in row:
             found = ", ".join(repr(column[:30]) for column in list(row)[:12])
-            raise InputError(f"{name}: no field is called 'lyrics' (found {found}): give the words that name")
+            raise InputError(
+                f"{name}: no field is called 'lyrics' (found {found}): give a table that has one"
+            )
         try:
             examples.append(_example(row, number, parents=parents))
         except InputError as error:
@@ -172,7 +175,8 @@ def _has_other_headers(stanzas: Sequence[_Stanza]) -> bool:
 def _genres(cell: Any) -> list[str]:
     if isinstance(cell, str):  # "rock; pop", or a list as a data frame prints it
         cell = [name.strip(" []'\"") for name in re.split("[,;|]", cell)]
-    names = [" ".join(str(name).lower().split()) for name in (cell if isinstance(cell, list) else [cell])]
+    values = cell if isinstance(cell, list) else [cell]
+    names = [" ".join(str(name).lower().strip("\0").split()) for name in values]
     return [name for name in dict.fromkeys(names) if name not in ("", "none", "null", "nan")]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from songform.errors import InputError
 from songform.evaluation.corpus import Example
 from songform.evaluation.measures import shares_right
 from songform.evaluation.scores import genre_songs
+from songform.training.arithmetic import fast_arithmetic
 from songform.training.bijwadia import networks
 from songform.training.bijwadia.vectors import choose_terms, tfidf_matrix
 from songform.training.export import restore, to_onnx
@@ -47,6 +49,8 @@ _DESCRIPTIONS = {
 EPOCHS = 4
 _MAX_TERMS = 8_000
 """A network has 1.25 weights for each pair of terms, and training holds five copies of them."""
+_MIN_DEV_SONGS = 1_000
+"""With fewer, a few songs of a rare genre would choose the epoch, and often an unfinished one."""
 _STEPS, _MAX_BATCH, _CNN_BATCH = 24, 256, 32
 
 
@@ -93,7 +97,7 @@ def _caps(job: Job) -> dict[str, int]:
     options = job.options
     if options["features"] not in FEATURE_SETS:
         raise InputError(f"option features: choose {', '.join(FEATURE_SETS)}, not {options['features']!r}")
-    for name, least in {"words": 4, "tags": 4, "per_genre": 0, "filters": 1}.items():
+    for name, least in {"words": 4, "tags": 4, "filters": 1}.items():
         if options.get(name, least) < least:
             raise InputError(f"option {name}: give {least} or more")
     caps = {name: options[name] for name in FEATURE_SETS[options["features"]]}
@@ -164,7 +168,8 @@ def _fit_classifier(network: nn.Module, data: _Data, dev: _Data, job: Job) -> No
         hits = np.take_along_axis(dev.targets, _predict(network, dev).argmax(axis=1)[:, None], axis=1) > 0
         return float(np.mean(list(shares_right(dev.mains, hits[:, 0].tolist()).values())))
 
-    _fit(network, data, job, _cross_entropy, score=balanced_top1 if job.options["early_stopping"] else None)
+    stops_early = job.options["early_stopping"] and len(dev.mains) >= _MIN_DEV_SONGS
+    _fit(network, data, job, _cross_entropy, score=balanced_top1 if stops_early else None)
 
 
 def _squared_error(outputs: Tensor, tfidf: Tensor, targets: Tensor) -> Tensor:
@@ -195,7 +200,7 @@ def _fit(
         return map(data.rows, np.array_split(random.permutation(songs), math.ceil(songs / size)))
 
     def loss(batch: tuple[Tensor, Tensor]) -> Tensor:
-        with torch.autocast("cpu", enabled=has_wide_products and torch.cpu._is_avx512_bf16_supported()):
+        with fast_arithmetic() if has_wide_products else nullcontext():
             outputs = network(batch[0])
         return error(outputs.float(), *batch)
 

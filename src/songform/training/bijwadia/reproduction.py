@@ -54,7 +54,12 @@ class _Study:
     seed: int
 
     def model(self, name: str, recipe: str, options: Mapping[str, Any], **changes: Any) -> ModelFolder:
-        usual = {"songs": self.train, "dev": self.dev, "epochs": self.epochs, "seed": self.seed}
+        usual: dict[str, Any] = {
+            "songs": self.train,
+            "dev": self.dev,
+            "epochs": self.epochs,
+            "seed": self.seed,
+        }
         return self.experiment.model(name, "genre", recipe=recipe, options=options, **usual | changes)
 
     def network(self, name: str, network: str, **options: Any) -> ModelFolder:
@@ -190,7 +195,7 @@ def _questions(scores: Mapping[str, Scores], songs: Sequence[Example], seed: int
     rows = {
         f"{first} against {second}": {
             "difference": scores[first]["balanced_top1"] - scores[second]["balanced_top1"],
-            "p": f"{randomisation_test(counts[first], counts[second], rounds=2_000, seed=seed):.3f}",
+            "p": f"{randomisation_test(counts[first], counts[second], rounds=2_000, seed=seed):.4f}",
         }
         for first, second in pairs
     }
