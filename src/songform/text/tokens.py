@@ -193,8 +193,8 @@ class Vocabulary:
         bits = len(words).bit_length() + 5
         self._shift = np.uint64(64 - bits)
         self._slots = np.zeros(1 << bits, np.int32)
-        slots, first = np.unique(self._hashes[1:] >> self._shift, return_index=True)
-        self._slots[slots] = first + 1
+        # Backwards, since the last assignment to a slot is the one that stays.
+        self._slots[(self._hashes[:0:-1] >> self._shift).view(np.intp)] = np.arange(len(words), 0, -1)
 
     def __call__(self, hashes: Hashes) -> NDArray[np.int32]:
         numbers = self._slots.take((hashes >> self._shift).view(np.intp))
