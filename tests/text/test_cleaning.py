@@ -270,3 +270,123 @@ def test_timed_lines_keep_what_they_carry():
         (Line("Over the foam", 3.0),),
     ]
     assert [piece.line for piece in song.removed] == [1, 2]
+
+
+@pytest.mark.parametrize("shape", ["{}. ", "{}) ", "{} ", "Verse {} "])
+def test_a_hymn_with_numbered_verses(shape):
+    text = "\n\n".join(shape.format(number) + VERSE for number in (1, 2, 3))
+    sections = parse_lyrics(f"{text}\n\n{CHORUS}").sections
+    assert [(each.label, each.number, each.text) for each in sections] == [
+        *[("verse", number, VERSE) for number in (1, 2, 3)],
+        (None, None, CHORUS),
+    ]
+
+
+@pytest.mark.parametrize(
+    "tops",
+    [
+        ["1 little gull", "2 little gulls", "3 little gulls"],
+        ["3. Row", "2. Row", "1. Row"],
+        ["1. Row\n2. Rest", "2. Row\n3. Rest"],
+        ["1. Row"],
+        ["Singing:", "And She Said:", "Chorus Of The Gulls"],
+    ],
+)
+def test_numbers_and_names_on_top_of_stanzas_that_are_sung(tops):
+    stanzas = [f"{top}\n{VERSE}" for top in tops]
+    assert outline("\n\n".join([CHORUS, *stanzas])) == [(None, text) for text in (CHORUS, *stanzas)]
+
+
+def test_a_speaker_on_top_of_a_stanza_is_a_performer():
+    assert outline(f"Ana Reed:\n{VERSE}\n\n{{Ben}}\n{CHORUS}") == [("Ana Reed", VERSE), ("Ben", CHORUS)]
+    for text in f"Ana:\n\n{SONG}", f"Ana{SONG}":
+        assert same_sections(text, SONG)
+        assert parse_lyrics(text).removed[0].reason == "performer or note"
+
+
+def test_a_backing_vocal_in_square_brackets_is_sung():
+    song = parse_lyrics(f"{VERSE}\n[row me home]\n[Door slams]\n{CHORUS}")
+    assert song.sections[0].text == f"{VERSE}\n[row me home]\n{CHORUS}"
+
+
+@pytest.mark.parametrize("cue", ["(Chorus)", "Chorus", "*Chorus (repeat)*", "(Back to chorus)"])
+def test_a_call_for_the_chorus_does_not_label_the_next_verse(cue):
+    song = parse_lyrics(f"{SONG}\n\nThe tide went out at noon\n{cue}\nThe oars lay in the sand")
+    assert [(each.label, each.repeats) for each in song.sections[2:]] == [
+        (None, None),
+        ("chorus", 1),
+        (None, None),
+    ]
+
+
+def test_a_chorus_that_is_typed_again_keeps_its_header():
+    song = parse_lyrics(f"{SONG}\n\nThe tide went out at noon\n(Chorus)\nOh, row\nOver the foam")
+    assert (song.sections[-1].label, song.sections[-1].text) == ("chorus", "Oh, row\nOver the foam")
+
+
+@pytest.mark.parametrize("mark", ["(Repeat last line)", "(LAST LINE REPEATED)"])
+def test_the_last_line_again(mark):
+    assert parse_lyrics(f"{CHORUS}\n{mark}").written_out().sections[0].text == f"{CHORUS}\nOver the foam"
+
+
+@pytest.mark.parametrize(
+    ("line", "metadata"),
+    [
+        ("作词：林小河 作曲：陈海 编曲：王舟", {"authors": ["林小河", "陈海"]}),
+        ("Words: Ana Reed / Music: Ben Oar", {"authors": ["Ana Reed", "Ben Oar"]}),
+        ("Title: Harbour Song: Part Two", {"title": "Harbour Song: Part Two"}),
+    ],
+)
+def test_several_credits_on_one_line(line, metadata):
+    assert parse_lyrics(f"{line}\n\n{PLAIN}").metadata == metadata
+
+
+def test_rich_text_is_refused():
+    with pytest.raises(InputError, match="save it as plain text"):
+        parse_lyrics("{\\rtf1\\ansi\nRow me home\\\nOver the foam}")
+
+
+@pytest.mark.parametrize(
+    ("top", "metadata"),
+    [
+        ("Lyrics", {}),
+        ("[Style: sea shanty]", {}),
+        ("Row Me Home chords\nCapo 2", {"title": "Row Me Home"}),
+        (
+            '"Row me home" lyrics\nThe Oars Lyrics\n"Row me home"',
+            {"title": "Row me home", "artist": "The Oars"},
+        ),
+    ],
+)
+def test_the_heading_of_a_copied_page(top, metadata):
+    text = f"{top}\n\n{PLAIN}\n\nThanks to Ben for correcting these lyrics."
+    assert same_sections(text, PLAIN)
+    assert parse_lyrics(text).metadata == metadata
+
+
+@pytest.mark.parametrize("text", [f"Three chords\n{VERSE}", f"Harbour Light\n\n{VERSE}\n\nHarbour Light"])
+def test_a_first_line_that_is_sung(text):
+    assert not parse_lyrics(text).removed
+
+
+def test_letters_as_headers():
+    song = parse_lyrics(f"V1\n{VERSE}\n\nC\n{CHORUS}\n\nB\nOh the tide\n\nC x2")
+    assert (song.form, song.written_out().sections[3].text) == ("V C B C", f"{CHORUS}\n{CHORUS}")
+
+
+def test_headers_with_a_dash():
+    text = f"Verse 1 - {VERSE}\n\nChorus - {CHORUS}\n\nVerse 2 – {VERSE}\n\n(Bridge - softly)\n{CHORUS}"
+    assert outline(text) == [
+        ("verse", VERSE),
+        ("chorus", CHORUS),
+        ("verse", VERSE),
+        ("Bridge - softly", CHORUS),
+    ]
+
+
+def test_an_instrumental_between_two_lines_does_not_take_the_words_below():
+    assert outline(f"{VERSE}\n(Instrumental)\n{CHORUS}") == [
+        (None, VERSE),
+        ("Instrumental", ""),
+        (None, CHORUS),
+    ]

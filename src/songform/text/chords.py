@@ -7,7 +7,7 @@ from songform.text.sheet import Sheet
 _QUALITIES = ("m", "maj", "min", "dim", "aug", "sus", "add")
 FIRST_WORDS = frozenset(
     [root + flat + quality for root in "abcdefgh" for flat in ("", "b") for quality in ("", *_QUALITIES)]
-    + ["n"]
+    + ["n", "capo"]
 )
 
 _NOTE = "[A-H][#b♯♭]?"
@@ -16,6 +16,7 @@ _CHORD = rf"(?:{_NOTE}(?:{_SUFFIX}){{0,4}}(?:/{_NOTE})?|N\.C\.)"
 _TOKEN = re.compile(rf"\(?({_CHORD})\)?\*?|[|:/%.-]+|\(?(?:x\d|\dx)\)?")
 _INLINE = re.compile(rf"\[({_CHORD})\]")
 _TABLATURE = re.compile(r"[A-Ga-g]?[#b]? ?\|[-\d|hpbrx/\\~ ()]{8,}")
+_CAPO = r"(?i)capo(?: on)?(?: fret)? \d\d?(?:(?:st|nd|rd|th)(?: fret)?)?"
 _ALSO_WORDS = ("Am", "Em", "Ab", "Hm")
 
 
@@ -38,7 +39,9 @@ def cut_chords(sheet: Sheet, indices: list[int]) -> None:
     above, among = {}, []
     for index in indices:
         text = sheet.texts[index] or ""
-        if "|" in text and _TABLATURE.fullmatch(text):
+        if ("|" in text and _TABLATURE.fullmatch(text)) or (
+            text[:4].lower() == "capo" and re.fullmatch(_CAPO, text)
+        ):
             sheet.drop(index, "chords")
         elif "[" in text and _INLINE.search(text):
             among.append(index)

@@ -4,7 +4,7 @@ When in doubt, a line is sung. Whatever is taken out is listed in `Song.removed`
 """
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, repeat
 from operator import attrgetter
 
 from songform.errors import InputError, TooLongError
@@ -22,6 +22,8 @@ def parse_lyrics(text: str, *, verbatim: bool = False) -> Song:
 
     With `verbatim`, every line that is not blank is sung as it stands.
     """
+    if text.startswith("{\\rtf"):
+        raise InputError("this is rich text (RTF): save it as plain text")
     check_size(characters=len(text))
     if verbatim:
         return clean_lines(list(map(Line, text.removeprefix("\ufeff").splitlines())), verbatim=True)
@@ -92,7 +94,9 @@ def _join_split_headers(sheet: Sheet, suspects: list[int]) -> None:
 def _lines(sheet: Sheet, given: Sequence[Line] | None) -> list[Line]:
     """A Line for each line of the sheet, with what is left of its text."""
     if given is None:
-        lines = list(map(Line, [text or "" for text in sheet.texts]))
+        # The same as `Line(text)` for each, without a Python call a line.
+        fields = zip([text or "" for text in sheet.texts], *map(repeat, Line("")[1:]), strict=False)
+        lines: list[Line] = list(map(tuple.__new__, repeat(Line), fields))
     else:
         pairs = zip(given, sheet.texts, strict=True)
         lines = [line if text == line.text else repeats.with_words(line, text or "") for line, text in pairs]

@@ -21,7 +21,7 @@ _FIELDS = {
     "key": "key, original key",
     "album": "album, 专辑, 專輯",
     "": "produced, producer, producers, arranged, mixed, mastered, recorded, directed, translated, "
-    "transcribed, publisher",
+    "transcribed, publisher, style, genre",
 }
 _FIELD_OF = {role: field for field, roles in _FIELDS.items() for role in roles.split(", ")}
 # Chinese, Japanese and Korean files list the whole crew, under too many roles to name each in full.
@@ -31,6 +31,7 @@ _CREW = re.compile(
 )
 _PLAYING_NOTE = re.compile(r"(?:[A-Z]\w* )?(?:Key|KEY|Capo|Tuning|Tempo|BPM) ?:.{0,14}")
 _CREDIT = re.compile(r"([^:：]{1,30}?)(?: by\b ?:?| ?[:：])\s*(.*)", re.IGNORECASE)
+_NEXT_ROLE = r"[\s/|;,](\w{1,12})(?: by\b ?:?| ?[:：])\s*"
 _CCLI = re.compile(r"ccli\b\D{0,20}(\d+)", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"[©℗]|(?:copyright|\(c\))[ ©(c)]{0,6}\d{4}|copyright ©", re.I)
 _TERMS = re.compile(r"for use solely with|all rights reserved\W*$|used by permission|public domain\W*$", re.I)
@@ -64,7 +65,7 @@ def cut_credit(sheet: Sheet, index: int, *, at_edge: bool = False) -> bool:
     elif credit and (role in _FIELD_OF or _CREW.fullmatch(role) or _PLAYING_NOTE.fullmatch(inner)):
         if not (bracketed or not role.isascii() or (at_edge and _is_plain(credit))):
             return False
-        _keep(sheet.metadata, _FIELD_OF.get(role, ""), credit[2])
+        _keep_each(sheet.metadata, _FIELD_OF.get(role, ""), credit[2])
     elif _COPYRIGHT.match(inner) or " lyrics ©" in inner:
         sheet.metadata.setdefault("copyright", inner)
     elif not (at_edge and _TERMS.match(inner)):
@@ -77,6 +78,17 @@ def _is_plain(credit: re.Match[str]) -> bool:
     """Whether a credit could not be sung, as "Written by the rain" and "Words: all I have" could."""
     everyday = credit[1].lower() in ("words", "music", "lyrics", "song")
     return is_name(credit[2]) or (":" in credit.string[: credit.start(2)] and not everyday)
+
+
+def _keep_each(metadata: dict[str, Any], field: str, value: str) -> None:
+    """Keep the people of a credit that may run on, as "Words: Ana Reed Music: Ben Oar" does."""
+    start = 0
+    for role in re.finditer(_NEXT_ROLE, value) if field in ("authors", "artist", "") else ():
+        name = role[1].lower()
+        if name in _FIELD_OF or _CREW.fullmatch(name):
+            _keep(metadata, field, value[start : role.start()].rstrip(" \u3000/|;,"))
+            field, start = _FIELD_OF.get(name, ""), role.end()
+    _keep(metadata, field, value[start:])
 
 
 def _keep(metadata: dict[str, Any], field: str, value: str) -> None:
@@ -127,9 +139,17 @@ def cut_title(sheet: Sheet, index: int) -> None:
         apart = not below or (below[0] == "[" and below[-1] == "]" and "?" not in below)
         if not apart or _SHOUT.search(title.lower()) or _all_in_capitals(sheet.texts[second : second + 20]):
             return
+        if _comes_back_alone(sheet, index):
+            return
     sheet.metadata["title"] = title
     sheet.drop(index, "title")
     cut_edge_credits(sheet, index, 1)
+
+
+def _comes_back_alone(sheet: Sheet, index: int) -> bool:
+    """Whether the line is a stanza by itself further down too, as a refrain is and a title is not."""
+    others = [other for other, text in enumerate(sheet.texts) if text == sheet.texts[index] and other > index]
+    return any(not (sheet.beside(other, -1) or sheet.beside(other, 1)) for other in others)
 
 
 def _all_in_capitals(texts: list[str | None]) -> bool:

@@ -8,7 +8,7 @@ from songform.text.sheet import Sheet
 FIRST_WORDS = frozenset(
     ["submit", "music", "musica", "música", "musik", "musique", "applause", "laughter", "silence"]
 ) | {"blank", "музыка", "音楽", "音乐", "음악"}
-CUES = ("embed", "also like", "commercial use", "$", ":", "[", *"♪♫♬♩🎵🎶")
+CUES = ("embed", "also like", "commercial use", "these lyrics", "$", ":", "[", *"♪♫♬♩🎵🎶")
 
 _PAGE_TOP = re.compile(r"\d{1,5} Contributors?|Translations(?! [a-z])")
 _PAGE_TITLE = re.compile(r" Lyrics(?![a-z\s,.!?;:])")
@@ -21,6 +21,7 @@ _EMBED = re.compile(r"(?:(?<![\d ])\d{1,3}(?:\.\d)?K?|(?<! ))Embed(?:Share URLCo
 _WHOLE_LINE = re.compile(
     r"\[(?:letra de|paroles de|songtext zu|testo di|tekst piosenki|текст песни|lyrics for) .*\]"
     r"|\W*this lyrics is not for commercial use.*|\W*not for commercial use\W*|\(\d{10,}\)"
+    r"|thanks to .{1,200} for (?:adding|correcting) these lyrics\.?"
     r"|https?://\S+|submit corrections|source: (?:lyricfind|musixmatch)",
     re.IGNORECASE,
 )
@@ -35,6 +36,8 @@ def cut_page_top(sheet: Sheet) -> None:
     """Take out "27 ContributorsTranslations…Title Lyrics", glued to the first line or on lines above it."""
     first = sheet.next_text(-1)
     if first is None:
+        return
+    if (sheet.texts[first] or "").endswith(("Lyrics", " lyrics", " chords")) and _cut_heading(sheet, first):
         return
     top = _PAGE_TOP.match(sheet.texts[first] or "")
     for index, text in enumerate(sheet.texts[first : first + (40 if top else 1)], first):
@@ -51,6 +54,24 @@ def cut_page_top(sheet: Sheet) -> None:
             return
     if top and top[0] == sheet.texts[first]:
         sheet.drop(first, "debris")
+
+
+def _cut_heading(sheet: Sheet, first: int) -> bool:
+    """Take out a first line such as "Lyrics" or '"Title" lyrics', with the artist and title under it."""
+    title, _, kind = (sheet.texts[first] or "").rpartition(" ")
+    is_quoted = len(title) > 2 and title[0] == title[-1] == '"'
+    if title and (kind == "Lyrics" or not (is_quoted or (" " in title and is_name(title)))):
+        return False
+    sheet.drop(first, "debris")
+    if title:
+        sheet.metadata["title"] = title.strip('"')
+    below = sheet.next_text(first) if is_quoted else None
+    if below is not None and (text := sheet.texts[below] or "").endswith(" Lyrics"):
+        sheet.metadata["artist"] = text.removesuffix(" Lyrics")
+        sheet.drop(below, "debris")
+        if (below := sheet.next_text(below)) is not None and sheet.texts[below] == title:
+            sheet.drop(below, "title")
+    return True
 
 
 def _cut_description(sheet: Sheet, title: int) -> None:

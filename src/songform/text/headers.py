@@ -22,6 +22,8 @@ CUES = ("[", ":", "：")
 _LONGEST = 200
 _TIMES = rf"(?i)(?:[(\[] ?)?(?:repeat )?(?:(?<!\w)|(?<=[^\W\d])(?=\d+x\b)){COUNT}(?!\w)"
 _BRACKETED = re.compile(r"[\[{【<]([^\[\]{}【】<>]*)[\]}】>]|[(（]((?:[^()（）]|\([^()]*\))*)[)）]")
+_AFTERTHOUGHT = r"(?i)\((\d|repeat(?:s|ed)?|again)\)$"
+_ROUND_BRACKETS = str.maketrans("[]{}<>【】", "()()()()")
 _UNHEARD = ("incomprehensible", "unintelligible", "inaudible")
 
 Kind = Literal["part", "wordless", "unknown", "doubtful"]
@@ -50,7 +52,9 @@ def parse_header(line: str) -> Header | None:
         return None
     bracketed = _BRACKETED.match(text)
     header = _bracketed_header(bracketed) if bracketed else _bare_header(text)
-    return None if header is None or count_of(text) else header
+    if header is None or (header.label and not header.again):
+        return header
+    return None if count_of(text) else header
 
 
 def closing_header(line: str) -> tuple[str, Header] | None:
@@ -73,6 +77,11 @@ def header_of(section: Section) -> str:
     return section.name or _canonical(section.label, section.number)
 
 
+def in_brackets(name: str) -> str:
+    """The header line for `name`, whose own brackets must not close it."""
+    return f"[{' '.join(name.translate(_ROUND_BRACKETS).split())}]"
+
+
 def _canonical(label: str | None, number: int | None) -> str:
     return f"Verse {number}" if label == "verse" and number else (label or "").title()
 
@@ -80,6 +89,8 @@ def _canonical(label: str | None, number: int | None) -> str:
 def _bracketed_header(match: re.Match[str]) -> Header | None:
     square = match[1] is not None
     inside, outside = (match[1] if square else match[2]).strip(), match.string[match.end() :]
+    if inside[:8].lower() == "back to " and inside[8:12].lower() != "the " and starts_like_name(inside[8:]):
+        inside = "repeat " + inside[8:]
     # Square brackets also hold guesses at what is sung, and round ones mostly hold backing vocals.
     guess = inside.lower() in _UNHEARD or (inside.endswith("?") and ":" not in inside)
     if guess or not (square or starts_like_name(inside)):
@@ -103,15 +114,18 @@ def _bracketed_header(match: re.Match[str]) -> Header | None:
     if square:
         return _header(name, meaning, times, sure=True, words=words)
     detail = DETAIL.search(name)
-    if detail and not (meaning.plain and is_name(name[detail.end() :].strip("() "))):
-        return None
+    if detail:
+        rest = name[detail.end() :].strip("() ")
+        manner = detail[0].strip() in "-–—:" and " " not in rest  # as in "(Bridge - softly)"
+        if not (meaning.plain and (manner or is_name(rest))):
+            return None
     return _unless_sung(name, meaning, times, colon=":" in match.string)
 
 
 def _bare_header(text: str) -> Header | None:
     if not starts_like_name(text):
         return None
-    name, times = _without_times(re.sub(r"\((\d)\)$", r"\1", text) if text.endswith(")") else text)
+    name, times = _without_times(re.sub(_AFTERTHOUGHT, r"\1", text) if text.endswith(")") else text)
     meaning, words = meaning_of(name), ""
     if detail := DETAIL.search(name):
         head, rest = name[: detail.start()].strip(), name[detail.end() :].strip("() ")

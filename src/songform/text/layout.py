@@ -2,11 +2,9 @@
 
 from songform.song import Song
 from songform.text.credits import format_credits
-from songform.text.headers import header_of, parse_header
+from songform.text.headers import header_of, in_brackets, parse_header
 from songform.text.originals import Originals
 from songform.text.spacing import RULE
-
-_ROUND_BRACKETS = str.maketrans("[]{}<>【】", "()()()()")
 
 
 def format_lyrics(song: Song) -> str:
@@ -18,8 +16,8 @@ def format_lyrics(song: Song) -> str:
     blocks = [head] if (head := format_credits(song.metadata)) else []
     originals, above = Originals(), None
     for index, section in enumerate(song.sections):
-        name = " ".join(header_of(section).translate(_ROUND_BRACKETS).split())
-        header = parse_header(f"[{name}]")
+        name = header_of(section).strip()
+        header = parse_header(in_brackets(name))
         lines, times = section.lines, section.times
         if not lines and not (header and _means(song, index, originals.find(header))):
             lines, times = song.sung(index), 1 if section.repeats is not None else times
@@ -30,7 +28,7 @@ def format_lyrics(song: Song) -> str:
         # Beside a lone line, a blank line could be double spacing, or the gap under a title or a header.
         block = [RULE] if not name and len(lines if above is None else above) < 2 else []
         if name or times > 1:
-            block.append("[" + (f"{name} x{times}".lstrip() if times > 1 else name) + "]")
+            block.append(in_brackets(f"{name} x{times}" if times > 1 else name))
         blocks.append(block + [line.text for line in lines])
         above = lines
     return "\n\n".join(map("\n".join, blocks)) + "\n"

@@ -25,7 +25,7 @@ _NAMES = {
     "前奏 イントロ 인트로 전주",
     "verse": "verse vese verso vers stanza estrofa estrofe couplet strophe strofa strofă zwrotka säkeistö "
     "куплет 主歌 aメロ ａメロ 番 절 벌스",
-    "pre-chorus": _prefixed("pre") + "предприпев 导歌 導歌 预副歌 bメロ ｂメロ 프리코러스",
+    "pre-chorus": _prefixed("pre") + "phook pchorus предприпев 导歌 導歌 预副歌 bメロ ｂメロ 프리코러스",
     "chorus": _CHORUS + "ref припев приспів 副歌 サビ 大サビ ラスサビ 후렴 후렴구 코러스",
     "post-chorus": _prefixed("post") + _prefixed("pos") + "постприпев",
     "bridge": "bridge brigde puente ponte pont brücke brug most punte köprü бридж мост "
@@ -112,6 +112,11 @@ def starts_like_name(text: str) -> bool:
     return text == "I:" or (first is not None and (first[0] in FIRST_WORDS or first[0].isdecimal()))
 
 
+def _is_letter(word: str, number: int | None, head: str) -> bool:
+    """Whether `word` is the letter of "Chorus B" or "Verse 2e"."""
+    return word in ("a", "b", "c", "d") or (len(word) == 1 and f"{number}{word}" in head)
+
+
 def meaning_of(name: str) -> Meaning:
     """Understand a name up to its details: the "Final Chorus" of "Final Chorus: Ana"."""
     head = DETAIL.split(unicodedata.normalize("NFC", name).lower(), maxsplit=1)[0]
@@ -125,7 +130,7 @@ def meaning_of(name: str) -> Meaning:
             parts.append(word)
         elif word in _ORDINALS or (word.isdecimal() and len(word) < 3):
             number = number or _ORDINALS.get(word) or int(word) or None
-        elif not (word in QUALIFIERS or word in _FILLERS or (parts and word in ("a", "b", "c", "d"))):
+        elif not (word in QUALIFIERS or word in _FILLERS or (parts and _is_letter(word, number, head))):
             break
         understood += 1
     complete = understood == len(words)

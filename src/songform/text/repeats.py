@@ -9,7 +9,7 @@ CUES = ("/", "|", "×", "[", "{", "（")
 # Each starts with one fixed character, which makes a search many times faster.
 PATTERNS = (
     *[re.compile(rf"{x}(?: ?\d|(?<=\d{x})|(?<=\d {x}))") for x in "xх"],
-    re.compile(r"\( ?(?:bis|repeat|twice|\d|[a-z]{3,5} times)"),
+    re.compile(r"\( ?(?:bis|repeat|back to|last line|twice|\d|[a-z]{3,5} times)"),
 )
 
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8}
@@ -17,10 +17,11 @@ _FIGURE = r"(?:[x×х] ?\d{1,9}|\d{1,9} ?[x×х](?:'s)?)"
 COUNT = rf"(?:{_FIGURE}|\d{{1,9}} (?:times|veces|vezes|fois|раза?)|(?:{'|'.join(_NUMBERS)}) times|twice|bis)"
 """A pattern for how often something is sung, to be matched without regard to case."""
 
-_REPEAT = rf"repeats?(?:ed)?(?: {COUNT}| above| (?:to|and|until|till?) (?:fade|end)(?: ?out)?)?"
+_REPEAT = rf"repeats?(?:ed)?(?: {COUNT}| above| out| (?:to|and|until|till?) (?:fade|end)(?: ?out)?)?"
 _IN_BRACKETS = rf"[(\[{{（] ?(?:{COUNT}|{_REPEAT}):? ?[)\]}}）]"
 # These are slow to compile and most songs never need them, so `re` compiles them on first use.
-_ALONE = rf"(?i){_IN_BRACKETS}:?|{_FIGURE}:?|{_REPEAT}[:.]?|bis"
+_ALONE = rf"(?i){_IN_BRACKETS}:?|{_FIGURE}:?|[~*-]*{_REPEAT}[:.~*-]*|bis"
+LAST_LINE = rf"(?i)[(\[](?:repeat (?:the )?last line|last line repeat(?:s|ed)?)(?: {COUNT})?[)\]]"
 # Without brackets a large number is sooner sung than meant, as in "love you x1000".
 _AFTER = rf"(?i)(?:{_IN_BRACKETS}|(?<= )(?:[x×х]\d\d?|\d\d?[x×х])|(?<!\d)× ?\d\d?)\.?$"
 _OPENING = re.compile(r":/:|(?:/{1,2}|\|{1,2}):|/{2,4}")

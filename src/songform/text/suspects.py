@@ -10,7 +10,8 @@ from collections.abc import Sequence
 
 from songform.text import chords, credits, debris, headers, part_names, repeats
 
-_FIRST_WORD = re.compile(r"\n[('\"‘’“¿¡]?([^\W\d_]*)")
+# "A" is a chord's name too, but not before a word that no chord starts like.
+_FIRST_WORD = re.compile(r"\n[('\"‘’“¿¡]?(?:a (?=[i-mo-wyz]|[a-hn][ehilor]))?([^\W\d_]*)")
 _FIRST_WORDS = frozenset([""]).union(
     *[step.FIRST_WORDS for step in (chords, credits, debris, part_names, repeats)]
 )
