@@ -128,3 +128,16 @@ def test_progress_goes_to_the_end(table):
     job = Job(Collection([table(130)]), progress=lambda *step: steps.append(step))
     assert len(list(job.songs())) == 130
     assert [songs for songs, _ in steps] == [64, 128, 130] and steps[-1][1] == 1
+
+
+def test_a_negative_number_stays_a_number_and_an_id_column_keeps_its_name(analyze, lyrics):
+    Path("songs.csv").write_text(f'track_id,loudness,note,lyrics\nt1,-5.3,-5+3,"{lyrics}"\n')
+    analyze("songs.csv", "-o", "out.csv")
+    (row,) = rows_of("out.csv")
+    assert (row["id"], row["track_id"], row["loudness"], row["note"]) == ("t1", "t1", "-5.3", "'-5+3")
+
+
+def test_other_columns_survive_analysing_a_result_again(analyze, table):
+    first = analyze(table(2, lambda n: {"year": 1990 + n})).stdout
+    again = analyze("-", input=first).stdout
+    assert [json.loads(line)["year"] for line in again.splitlines()] == [1990, 1991]

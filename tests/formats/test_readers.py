@@ -306,3 +306,30 @@ def test_repeated_translations_cannot_pass_the_size_limit():
 def test_a_count_at_the_end_of_a_chordpro_section_repeats_it(mark):
     song = parse("\n".join(["{soc}", *LINES[:2], mark, "{eoc}"]))
     assert words(song.written_out()) == LINES[:2] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tsv", "start\tend\ttext\n8000\t11500\tRow me home\n11500\t15000\tOver the foam\n"),
+        ("a.csv", "start,end,text\n8,11.5,Row me home\n11.5,15,Over the foam\n"),
+        (
+            "a.json",
+            '[{"start": 8, "end": 11.5, "text": " Row me home"},'
+            ' {"start": 11.5, "end": 15, "text": " Over the foam"}]',
+        ),
+        (
+            "a.txt",
+            "Detected language: English\n[00:08.000 --> 00:11.500]  Row me home\n"
+            "[00:00:11.500 --> 00:00:15.000]   Over the foam\n",
+        ),
+    ],
+)
+def test_the_other_forms_of_a_whisper_transcript(name, text):
+    lines = parse(text.encode(), name=name).lines
+    assert [line[:3] for line in lines] == [("Row me home", 8, 11.5), ("Over the foam", 11.5, 15)]
+
+
+def test_colour_codes_around_an_lrc_line():
+    song = parse("[00:01.00]Row me home\n\x1b[31m[00:04.00]Over the foam\x1b[0m\n", "lrc")
+    assert [line[:2] for line in song.lines] == [("Row me home", 1), ("Over the foam", 4)]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from songform.errors import InputError
 from songform.formats import read_rows
-from songform.formats.columns import metadata_of
-from songform.text.spacing import visible
+from songform.formats.columns import cell_text
+from songform.formats.fields import one_line
 
 _ALBUM_COLUMNS = ("album", "album_name", "album_title", "albums", "release")
 _TITLE_COLUMNS = ("title", "track")
@@ -41,4 +41,4 @@ def read_wanted(path: str | os.PathLike[str]) -> list[Wanted]:
 
 def _cell(row: dict[str, object], columns: tuple[str, ...]) -> str:
     cell = next((row[column] for column in columns if column in row), None)
-    return " ".join(visible(metadata_of({"title": cell}).get("title", "")).split())
+    return one_line(cell_text(cell))

@@ -1,6 +1,6 @@
 """What every view says about a song, as text that is safe to show."""
 
-from songform.formats.draft import fact, title_of
+from songform.formats.fields import fact, title_of
 from songform.song import Section, Song
 
 SURE = 0.75

@@ -71,6 +71,7 @@ _SIGNATURES = {
     "audio": r"ID3[\x02-\x04]|fLaC\x80?\x22|OggS\x02|[\x10-\x28]?ftyp(?:M4A|mp4|iso)",
     "vtt": r"WEBVTT\b",
     "srt": r"(?:\d++ *\n)?\d++:\d\d:\d\d[,.]\d+ *-->",
+    "whisper": r"(?:Detect.*+\n){0,2}\[[\d:.]++ --> ",
     "ass": r"\[Script Info\]",
     "ttml": _PROLOG + r"<(?:\w++:)?tt[\s>]",
     "openlyrics": _PROLOG + r"<(?:\w++:)?song\s[^>]{0,500}openlyrics\.info",

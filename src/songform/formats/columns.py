@@ -68,7 +68,7 @@ def metadata_of(row: Mapping[str, Any]) -> dict[str, Any]:
     """The metadata in a row whose columns have their usual names."""
     metadata: dict[str, Any] = {}
     for name in METADATA:
-        if value := _as_text(row.get(name), "; " if name == "authors" else ", "):
+        if value := cell_text(row.get(name), "; " if name == "authors" else ", "):
             metadata[name] = value.split("; ") if name == "authors" else value
     return metadata
 
@@ -86,12 +86,13 @@ def to_row(song: Song) -> dict[str, str | None]:
         "lyrics": format_lyrics(song).rstrip("\n"),
         "genre_note": song.genre_note,
     }
-    return {name: _as_text(cells.get(name), "; ") or None for name in COLUMNS}
+    return {name: cell_text(cells.get(name), "; ") or None for name in COLUMNS}
 
 
-def _as_text(value: Any, separator: str) -> str:
+def cell_text(value: Any, separator: str = ", ") -> str:
+    """What a cell says, be it a number, a list of names or nothing."""
     if isinstance(value, dict):  # Genius nests an artist's name.
         value = value.get("name")
     if isinstance(value, list | tuple):
-        return separator.join([_as_text(part, separator) for part in value])
+        return separator.join([cell_text(part, separator) for part in value])
     return "" if value is None or value != value else str(value).strip()

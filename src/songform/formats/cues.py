@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from songform.formats.draft import Draft, one_line
+from songform.formats.draft import Draft
+from songform.formats.fields import one_line
 from songform.formats.source import malformed
 from songform.formats.timing import in_two_scripts, spans_of
 from songform.song import Line, Section, Song

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from songform.errors import InputError
+from songform.formats.fields import one_line
 from songform.song import Line, Removed, Section, Song, check_size
 from songform.text.cleaning import clean_lines
-from songform.text.headers import header_of
-from songform.text.spacing import RULE, visible
+from songform.text.headers import in_brackets
+from songform.text.spacing import RULE
 
-_ROUND_BRACKETS = str.maketrans("[]{}<>【】", "()()()()")
 _MAX_AUTHORS = 100
 _BREAK = Line("")
 _STAND_IN = "\0"
@@ -39,7 +39,7 @@ class Draft:
         """Start a section that the file calls `name`."""
         self.add(number, _BREAK)
         if not self.verbatim:
-            self.add(number, Line(f"[{name.translate(_ROUND_BRACKETS)}]"))
+            self.add(number, Line(in_brackets(name)))
 
     def settle(self, number: int, section: Section) -> None:
         """Add a section that is to stay as it is.
@@ -104,18 +104,3 @@ def checked(song: Song) -> Song:
         extras += sum([len(text) + 8 for _, text in (*line.chords, *line.translations)])
         check_size(characters=extras // 8)
     return song
-
-
-def one_line(text: str) -> str:
-    return " ".join((text if text.isprintable() else visible(text)).split())
-
-
-def fact(song: Song, name: str) -> str:
-    """A piece of a song's metadata as one line of text; "" if it has none."""
-    value = song.metadata.get(name) or ""
-    return one_line("; ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
-
-
-def title_of(section: Section) -> str:
-    """A section's header with its repeat count, such as "Chorus x2"."""
-    return one_line(f"{header_of(section)} x{section.times}" if section.times > 1 else header_of(section))

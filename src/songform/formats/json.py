@@ -7,7 +7,6 @@ import orjson
 
 from songform.errors import InputError
 from songform.formats.columns import HeaderCheck, Rows
-from songform.formats.draft import checked
 from songform.formats.source import BAD_BYTE, malformed
 from songform.song import LABELS, Line, Removed, Section, Song, check_size
 
@@ -81,6 +80,8 @@ def _details(line: Line) -> dict[str, Any]:
 
 def from_dict(fields: dict[str, Any], *, verbatim: bool = False) -> Song:
     """The song that `to_dict` gave. Its lines are taken as they are, whatever `verbatim` says."""
+    from songform.formats.draft import checked
+
     if (_field(fields, "format_version", int) or 1) > FORMAT_VERSION:
         raise InputError("this result was written by a newer songform: upgrade to read it")
     sections = _items(fields, "sections", dict)

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from songform.errors import InputError
-from songform.formats.draft import Draft, fact, one_line, title_of
+from songform.formats.draft import Draft
+from songform.formats.fields import fact, one_line, title_of
 from songform.formats.source import malformed
 from songform.formats.timing import in_two_scripts, starts_of
 from songform.song import MAX_LINES, Line, Song, check_size

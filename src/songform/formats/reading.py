@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from songform.errors import InputError
 from songform.formats.catalog import FORMATS, Format, reader_named, recognise
 from songform.formats.columns import Rows, missing_columns, plain_name, usual_names
-from songform.formats.record import Record, record_of
+from songform.formats.record import Record, is_segment, record_of
 from songform.formats.source import HEAD_BYTES, MAX_SONG_BYTES, Source, name_of, opened
 from songform.song import Song
 
@@ -68,12 +68,16 @@ def _records(source: Source, name: str, format: str | None, column: str | None) 
         if not hasattr(found.module, "rows"):
             yield Record(name, stream.read(MAX_SONG_BYTES + 1), found.name)
             return
-        number = None
-        for number, row in _rows(found, stream, ["lyrics"], column):
+        rows = _rows(found, stream, ["lyrics"], column)
+        if (first := next(rows, None)) is None:
+            raise InputError("the table has no songs")
+        rows = chain([first], rows)
+        if column is None and is_segment(first[1]):
+            yield Record(name, FORMATS["whisper"].module.from_rows(row for _, row in rows), "whisper")
+            return
+        for number, row in rows:
             place = f"{found.module.UNIT} {number}" if number else ""
             yield record_of(row, f"{name}: {place}" if name and place else name or place, column)
-        if number is None:
-            raise InputError("the table has no songs")
 
 
 def _rows(format: Format, stream: IO[bytes], expect: Sequence[str], column: str | None) -> Rows:

@@ -63,6 +63,15 @@ def record_of(row: dict[str, Any] | InputError, where: str, column: str | None =
     return Record(where, content, None, id_, others, metadata_of(cells))
 
 
+def is_segment(row: dict[str, Any] | InputError) -> bool:
+    """Whether a row is one timed line of a transcript, so that its whole table is one song."""
+    if isinstance(row, InputError) or not isinstance(text := row.get("text"), str):
+        return False
+    is_timed = row.keys() >= {"start", "end"} or isinstance(row.get("timestamp"), list)
+    is_song = "\n" in text or "\\n" in text or not row.keys().isdisjoint(("lyrics", "title", "artist"))
+    return is_timed and not is_song
+
+
 def _as_id(value: Any) -> str | int | None:
     if isinstance(value, float) and value.is_integer():  # A data frame makes floats of ids with gaps.
         value = int(value)

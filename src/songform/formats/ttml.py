@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from songform.formats.draft import Draft, one_line
+from songform.formats.draft import Draft
+from songform.formats.fields import one_line
 from songform.formats.markup import line_of, parse_xml, text_of
 from songform.formats.source import malformed
 from songform.song import Line, Song, check_size

@@ -2,7 +2,8 @@
 
 import re
 
-from songform.formats.draft import Draft, one_line
+from songform.formats.draft import Draft
+from songform.formats.fields import one_line
 from songform.formats.source import malformed
 from songform.song import Line, Song, check_size
 

@@ -5,7 +5,8 @@ import re
 
 from songform.formats.columns import METADATA
 from songform.formats.cues import Cue, cues_of, song_of, times_in, translations_of
-from songform.formats.draft import Draft, fact, title_of
+from songform.formats.draft import Draft
+from songform.formats.fields import fact, title_of
 from songform.formats.source import malformed
 from songform.song import Song, check_size
 from songform.text.headers import label_of

@@ -1,14 +1,17 @@
-"""Transcripts in JSON from Whisper and its ports. A segment often holds several sung lines."""
+"""Transcripts from Whisper and its ports: JSON, a table or a log. A segment often holds several lines."""
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import islice, pairwise
 from typing import Any
 
 from songform.errors import InputError
 from songform.formats import json
-from songform.formats.draft import Draft, one_line
-from songform.song import Line, Song, check_size
+from songform.formats.cues import times_in
+from songform.formats.draft import Draft
+from songform.formats.fields import one_line
+from songform.song import MAX_LINES, Line, Song, check_size
 
 _LONG = 44
 """A segment of more columns than this is cut where there is a clear sign of a new line."""
@@ -26,11 +29,37 @@ _BEFORE_A_NAME = re.compile("an?|the|[io]n|at|to|of|from|for|with|and|my|your|de
 _PHANTOM = re.compile(
     r"(?i)thank(?:s| you) for watching\W*|.{0,60}\bAmara\.org\b.{0,20}|ご視聴ありがとうございました\W*"
 )
+_LOG = re.compile(r"Detecting language using up to .*|Detected language: \w+")
+_LONGEST_SECONDS = 10_000
+"""No song ends later, so a table with a larger time counts milliseconds, as Whisper's TSV does."""
 
 
 def parse(text: str, *, verbatim: bool = False) -> Song:
-    document = json.load(text)
+    if re.match(r'\s*(?:\{|\[\s*[{"\]])', text):
+        document = json.load(text)
+    else:
+        rows = filter(None, text.split("\n"))
+        document = [_logged(row, number) for number, row in enumerate(islice(rows, 5 * MAX_LINES), 1)]
     return from_dict(document if isinstance(document, dict) else {"segments": document}, verbatim=verbatim)
+
+
+def _logged(row: str, number: int) -> dict[str, Any]:
+    """The segment in a row that Whisper prints, such as "[00:12.000 --> 00:19.500]  Row me home"."""
+    stamp, _, words = row.partition("]")
+    times = times_in(stamp[1:], number) if row.startswith("[") else None
+    return {"start": times[0], "end": times[1], "text": words} if times else {"text": row}
+
+
+def from_rows(rows: Iterable[dict[str, Any] | InputError]) -> dict[str, Any]:
+    """The transcript of a table with a segment in each row."""
+    segments = []
+    for number, row in enumerate(islice(rows, 5 * MAX_LINES), 1):
+        if isinstance(row, InputError):
+            raise InputError(f"segment {number}: {row}")
+        segments.append(row)
+    if any((_seconds(row.get("end"), 1) or 0) > _LONGEST_SECONDS for row in segments):
+        segments = [{**row, "offsets": {"from": row.get("start"), "to": row.get("end")}} for row in segments]
+    return {"segments": segments}
 
 
 def from_dict(document: dict[str, Any], *, verbatim: bool = False) -> Song:
@@ -48,7 +77,7 @@ def from_dict(document: dict[str, Any], *, verbatim: bool = False) -> Song:
             raise InputError(f"segment {number} has no 'text'")
         text = one_line(segment["text"])
         check_size(characters=len(text))
-        if not verbatim and _PHANTOM.fullmatch(text):
+        if not verbatim and (_PHANTOM.fullmatch(text) or _LOG.fullmatch(text)):
             draft.remove(number, text, "debris")
             continue
         start, end = _times(segment)

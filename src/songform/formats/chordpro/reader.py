@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from songform.formats.chordpro.notation import BRACKETS, FACTS, is_chord, unescaped
-from songform.formats.draft import Draft, one_line
+from songform.formats.draft import Draft
+from songform.formats.fields import one_line
 from songform.formats.parts import filled, headed, in_sung_order, join_pieces, named
 from songform.formats.source import malformed
 from songform.song import Line, Section, Song, check_size

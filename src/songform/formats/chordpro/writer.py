@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from songform.formats.chordpro.notation import BRACKETS, FACTS, escaped, is_chord
-from songform.formats.draft import fact, one_line, title_of
+from songform.formats.fields import fact, one_line, title_of
 from songform.formats.parts import pieces_of
 from songform.song import Line, Song
 

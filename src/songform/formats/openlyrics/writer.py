@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count, groupby
 from string import ascii_lowercase
 
-from songform.formats.draft import fact, one_line, title_of
+from songform.formats.fields import fact, one_line, title_of
 from songform.formats.openlyrics.notation import UNTITLED, chord_attributes
 from songform.formats.parts import LETTERS, named, pieces_of
 from songform.formats.timing import untimed
