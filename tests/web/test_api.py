@@ -64,8 +64,10 @@ def test_too_much_is_refused(client):
     assert "1000" in refusal(client.post("/api/similarity", json={"lines": ["a"] * 1_001}))
     body = b" " * (MAX_SONG_BYTES + 1)
     for path in "/api/analyze", "/api/read":
-        assert client.post(path, content=body, headers=JSON).status_code == 413
-        assert client.post(path, content=iter([body]), headers=JSON).status_code == 413
+        for content in body, iter([body]):
+            response = client.post(path, content=content, headers=JSON)
+            assert response.status_code == 413
+            assert "one song" in response.json()["detail"]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +118,9 @@ def test_only_known_hosts_are_answered(client):
         "localhost.other.example": 400,
     }.items():
         for path in "/", "/api/health":
-            assert client.get(path, headers={"host": host}).status_code == status
+            response = client.get(path, headers={"host": host})
+            assert response.status_code == status
+            assert status == 200 or "--allow-host" in response.json()["detail"]
 
 
 def test_no_path_in_a_request_is_read(client, tmp_path):

@@ -35,6 +35,8 @@ _MATRIX_WIDTHS = (14, 64)
 
 _DARK: dict[Any, Any] = {"text.color": "#e9e7e2", "figure.facecolor": "#16161a"}
 _DOTS_PER_INCH, _MOST_DOTS = 150, 16e6
+_STRIP = 100
+"""Rows of the matrix in one image. Matplotlib takes 30 bytes for each dot of the image that it enlarges."""
 _NOTE: dict[str, Any] = {"alpha": 0.7, "scale": 0.9}
 _SURE: dict[str, Any] = {"alpha": 0.45}
 _UNSURE: dict[str, Any] = {"alpha": 0.7, "linestyle": (0, (5, 5))}
@@ -140,11 +142,11 @@ class _Drawing:
         rows, width = self.layout.rows, self.layout.matrix
         shades = LinearSegmentedColormap.from_list("", [to_rgba(SIMILARITY, 0), to_rgba(SIMILARITY)])
         scale = np.linspace(0, 1, 50)[None]
+        strips = [(top, min(top + _STRIP, rows)) for top in range(0, rows, _STRIP)]
         for values, extent in (
-            (self.chart.matrix, (0, rows, rows, 0)),
+            *[(self.chart.matrix[top:bottom], (0, rows, bottom, top)) for top, bottom in strips],
             (scale, ((width - 5) * self.x, (width - 1) * self.x, rows + 1.5, rows + 1)),
         ):
-            # As bytes, a long song's image is enlarged in a fraction of the memory.
             image = shades(values**SIMILARITY_GAMMA, bytes=True)
             self.ax.imshow(image, extent=extent, aspect="auto", origin="upper", interpolation="none")
         self._text(width - 5.3, rows + 1.25, f"{similarity} similarity   0", ha="right", **_NOTE)

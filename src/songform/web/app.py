@@ -5,28 +5,17 @@ from importlib.metadata import version
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from songform.analyzer import Analyzer, load
 from songform.display.captions import printable
 from songform.errors import MissingExtraError, ModelError, SongformError
-from songform.formats.source import MAX_SONG_BYTES
 from songform.search import Index
 from songform.web import api, page
+from songform.web.guards import guarded
 from songform.web.lanes import Lanes
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-
-_HEADERS = [
-    (
-        b"content-security-policy",
-        b"default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'",
-    ),
-    (b"x-content-type-options", b"nosniff"),
-    (b"cache-control", b"no-cache"),  # Scripts of two releases must not meet.
-]
 
 
 def create_app(
@@ -43,29 +32,15 @@ def create_app(
         version=version("songform"),
         docs_url=None,  # Swagger UI and ReDoc load their scripts from outside.
         redoc_url=None,
-        max_body_size=MAX_SONG_BYTES,
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={SongformError: _refusal, RequestValidationError: _invalid},
     )
     app.state.analyzer, app.state.index, app.state.lanes = analyzer or load(), index, Lanes()
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*LOOPBACK, *hosts], www_redirect=False)
-    app.add_middleware(_with_headers)
+    app.add_middleware(guarded, [*LOOPBACK, *hosts])
     app.include_router(api.router)
     app.include_router(page.router)
     app.frontend("/", directory=page.STATIC, fallback=None)
     return app
-
-
-def _with_headers(app: ASGIApp) -> ASGIApp:
-    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
-            await send(message)
-
-        await app(scope, receive, send_with_headers)
-
-    return wrapped
 
 
 async def _refusal(request: Request, error: SongformError) -> JSONResponse:
