@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from songform.cli import corpora
-from songform.cli.jobs import say
+from songform.cli.messages import say
 from songform.cli.progress import progress_bar
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from songform.cli import indexes, jobs
+from songform.cli.messages import counted, say
 
 
 @click.command("index", short_help="Analyse songs into an index, for search by section.")
@@ -34,8 +35,8 @@ def command(
     with jobs.running(inputs, settings) as job:
         changes = index.add_job(job) if inputs else None
     if changes:
-        added = jobs.counted(changes.added, "song")
-        jobs.say(f"Added {added} to {db}; {changes.updated:,} updated, {changes.unchanged:,} unchanged.")
+        added = counted(changes.added, "song")
+        say(f"Added {added} to {db}; {changes.updated:,} updated, {changes.unchanged:,} unchanged.")
     if meaning:
         indexes.embed(index, jobs=job.jobs)
     jobs.conclude(job)

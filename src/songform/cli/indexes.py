@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from songform.cli.jobs import counted, say
+from songform.cli.messages import counted, say
 from songform.cli.progress import progress_bar
 
 if TYPE_CHECKING:

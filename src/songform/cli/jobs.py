@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from songform.cli import options
+from songform.cli.messages import counted, say
 from songform.cli.progress import progress_bar
-from songform.display.captions import printable
 from songform.errors import SongformError
 from songform.formats import FORMATS
 
 if TYPE_CHECKING:
     from songform.batch import Job
 
+_FROM = "To read such files, name them or give --from."
 _OPTIONS = (
     click.option(
         "--from",
@@ -78,7 +79,7 @@ def conclude(job: Job) -> None:
     """Say what a job left undone, and exit with 1 if a song failed."""
     if skipped := job.collection.skipped:
         kinds = ", ".join(filter(None, [extension for extension, _ in skipped.most_common(8)]))
-        say(f"Skipped {counted(skipped.total(), 'file')} in no format of lyrics ({kinds}).")
+        say(f"Skipped {counted(skipped.total(), 'file')} in no format of lyrics ({kinds}). {_FROM}")
     if job.failed:
         if job.done + job.failed > 1:
             say(f"{job.failed:,} of {job.done + job.failed:,} songs failed.")
@@ -99,12 +100,3 @@ def _late_bar(job: Job, stack: ExitStack) -> Callable[[int, float | None], None]
                 bar(f"{songs:,} songs", int(100 * share), 100)
 
     return progress
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def say(message: str) -> None:
-    """One line on standard error."""
-    sys.stderr.write(printable(message) + "\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from songform.cli import options
+from songform.cli.messages import say
 from songform.errors import InputError, OutputError
 
 _FORMATS = ("svg", "png", "html")
@@ -18,6 +19,7 @@ _FORMATS = ("svg", "png", "html")
     "-o",
     "--output",
     required=True,
+    metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
     help="The picture: a .svg, .png or .html file.",
 )
@@ -84,4 +86,4 @@ def command(
     with whole_file(output, force=force) as draft:
         draft.write_bytes(data)
     for warning in caught:
-        click.echo(f"Warning: {warning.message}", err=True)
+        say(f"Warning: {warning.message}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from songform.cli import indexes
-from songform.cli.jobs import say
+from songform.cli.messages import say
 from songform.display.captions import printable, section_title
 from songform.song import GENRES, LABELS, Section
 
@@ -34,8 +34,18 @@ _SHOWN_SECTIONS, _SHOWN_LINES = 2, 4
 @click.option("--form", metavar="FORM", help='Only songs of this form, such as "V C V C" or "* B C".')
 @click.option("--meaning", is_flag=True, help="Also find sections that say it in other words.")
 @indexes.meaning_model
-@click.option("-n", "--limit", metavar="N", type=click.IntRange(min=1), default=10, help="The most songs.")
-@click.option("--to", type=click.Choice(["text", "jsonl"]), default="text", help="The format.")
+@click.option(
+    "-n",
+    "--limit",
+    metavar="N",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    help="The most songs.",
+)
+@click.option(
+    "--to", type=click.Choice(["text", "jsonl"]), default="text", show_default=True, help="The format."
+)
 def command(
     query: tuple[str, ...],
     db: Path,

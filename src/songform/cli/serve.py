@@ -6,12 +6,19 @@ from pathlib import Path
 import click
 
 from songform.cli import indexes, options
+from songform.cli.messages import counted, say
 
 
 @click.command("serve", short_help="Run the web app and the HTTP API on this machine.")
-@click.option("--db", type=click.Path(path_type=Path), help="An index to search, from `songform index`.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--db", type=click.Path(dir_okay=False, path_type=Path), help="An index to search, from `songform index`."
+)
+@click.option(
+    "--port", metavar="N", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any."
+)
+@click.option(
+    "--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
 @click.option(
     "--allow-host",
     "names",
@@ -47,13 +54,11 @@ def command(
             raise click.BadParameter("give a bare name, such as songs.example", param_hint="'--allow-host'")
     own, *others = [f"[{name.strip('[]')}]" if ":" in name else name for name in (host, *names)]
     index = Index(db, meaning_model=meaning_model) if db else None
-    songs = f", with {len(index):,} songs to search" if index else ""
+    songs = f", with {counted(len(index), 'song')} to search" if index else ""
     app = create_app(load(*models), index=index, hosts=[own, *others])
     with listen(host.strip("[]"), port) as listener, suppress(KeyboardInterrupt):
         shown = "localhost" if host in ("0.0.0.0", "::") else own
-        click.echo(f"Serving http://{shown}:{listener.getsockname()[1]}{songs}. Ctrl-C stops it.", err=True)
+        say(f"Serving http://{shown}:{listener.getsockname()[1]}{songs}. Ctrl-C stops it.")
         if own not in LOOPBACK:
-            click.echo(
-                "It has no password. Others reach it only by a name given with --allow-host.", err=True
-            )
+            say("It has no password. Others reach it only by a name given with --allow-host.")
         server_for(app).run([listener])
