@@ -312,7 +312,7 @@ def test_a_count_at_the_end_of_a_chordpro_section_repeats_it(mark):
     ("name", "text"),
     [
         ("a.tsv", "start\tend\ttext\n8000\t11500\tRow me home\n11500\t15000\tOver the foam\n"),
-        ("a.csv", "start,end,text\n8,11.5,Row me home\n11.5,15,Over the foam\n"),
+        ("a.csv", "Start,End,Text\n8,11.5,Row me home\n11.5,15,Over the foam\n"),
         (
             "a.json",
             '[{"start": 8, "end": 11.5, "text": " Row me home"},'
@@ -328,6 +328,11 @@ def test_a_count_at_the_end_of_a_chordpro_section_repeats_it(mark):
 def test_the_other_forms_of_a_whisper_transcript(name, text):
     lines = parse(text.encode(), name=name).lines
     assert [line[:3] for line in lines] == [("Row me home", 8, 11.5), ("Over the foam", 11.5, 15)]
+
+
+def test_a_transcript_table_with_a_time_that_is_no_number():
+    with pytest.raises(InputError, match="segment 2: '11,500' is no time"):
+        parse("start\tend\ttext\n0\t900\tRow me home\n11,500\t15000\tOver the foam\n", "tsv")
 
 
 def test_colour_codes_around_an_lrc_line():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,11 +67,8 @@ def command(
     """
     from songform.collect import collect, loss_tables, read_wanted
     from songform.collect.losses import FAULTS
-    from songform.collect.settings import CONTACT
 
     wanted = read_wanted(albums)
-    if catalog == "musicbrainz" and not os.environ.get(CONTACT):
-        say(f"MusicBrainz asks for a way to reach you: set {CONTACT} to your e-mail address.")
     outcomes = []
     try:
         with progress_bar() as progress:

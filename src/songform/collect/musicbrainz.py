@@ -3,6 +3,7 @@
 An album is a release group there, and each of its editions is a release with its own track list.
 """
 
+import os
 import re
 from typing import Any
 
@@ -22,6 +23,8 @@ class Client:
     terms = "MusicBrainz's genres are under CC BY-NC-SA: give credit, and ask before commercial use."
 
     def __init__(self) -> None:
+        if not os.environ.get(CONTACT):
+            self.terms += f" It asks for a way to reach you: set {CONTACT} to your e-mail address."
         self._root = address("SONGFORM_MUSICBRAINZ_URL", "https://musicbrainz.org", "/ws/2")
         self._session = polite_session(
             "MusicBrainz", interval=1.0, if_refused=f"set {CONTACT} to your e-mail address"

@@ -65,7 +65,10 @@ def record_of(row: dict[str, Any] | InputError, where: str, column: str | None =
 
 def is_segment(row: dict[str, Any] | InputError) -> bool:
     """Whether a row is one timed line of a transcript, so that its whole table is one song."""
-    if isinstance(row, InputError) or not isinstance(text := row.get("text"), str):
+    if isinstance(row, InputError):
+        return False
+    row = {name.lower(): value for name, value in row.items()}
+    if not isinstance(text := row.get("text"), str):
         return False
     is_timed = row.keys() >= {"start", "end"} or isinstance(row.get("timestamp"), list)
     is_song = "\n" in text or "\\n" in text or not row.keys().isdisjoint(("lyrics", "title", "artist"))

@@ -56,7 +56,10 @@ def from_rows(rows: Iterable[dict[str, Any] | InputError]) -> dict[str, Any]:
     for number, row in enumerate(islice(rows, 5 * MAX_LINES), 1):
         if isinstance(row, InputError):
             raise InputError(f"segment {number}: {row}")
-        segments.append(row)
+        segments.append({name.lower(): value for name, value in row.items()})
+        for time in map(segments[-1].get, ("start", "end")):
+            if isinstance(time, str) and time and _seconds(time, 1) is None:
+                raise InputError(f"segment {number}: {time[:30]!r} is no time: give seconds, such as 62.5")
     if any((_seconds(row.get("end"), 1) or 0) > _LONGEST_SECONDS for row in segments):
         segments = [{**row, "offsets": {"from": row.get("start"), "to": row.get("end")}} for row in segments]
     return {"segments": segments}
