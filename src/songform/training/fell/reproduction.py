@@ -1,13 +1,14 @@
 """Training and scoring every model of the paper on one corpus.
 
 The output folder keeps each finished model and each finished score, so a rerun does only what is
-missing, and scores a model again only if it or the songs have changed.
+missing, and scores a model again only if it, the songs or the release of songform have changed.
 """
 
 import hashlib
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -151,7 +152,7 @@ def _claim(output: Path, run: Mapping[str, object], force: bool) -> None:
 
 def _counts(model: ModelFolder, songs: Sequence[Example], store: Path, progress: Progress) -> Counts:
     """The border counts of `model` in each song, filed in `store` under all that decides them."""
-    digest = hashlib.sha256(_digest(songs).encode())
+    digest = hashlib.sha256(f"{version('songform')} {_digest(songs)}".encode())
     for name in MANIFEST, WEIGHTS:
         digest.update((model.path / name).read_bytes())
     path = store / f"{digest.hexdigest()[:24]}.json"
