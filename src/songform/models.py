@@ -80,7 +80,9 @@ class ModelFolder:
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # planned once for each input shape, and every song has its own
         try:
-            return onnxruntime.InferenceSession(self.path / WEIGHTS, options, providers=["CPUExecutionProvider"])
+            return onnxruntime.InferenceSession(
+                self.path / WEIGHTS, options, providers=["CPUExecutionProvider"]
+            )
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise self.damaged(f"{WEIGHTS} does not load") from error
 

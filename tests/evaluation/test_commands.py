@@ -90,3 +90,8 @@ def test_a_card_names_the_weak_spots():
     weak = write_card(manifest, "A model.").split("Where it is weak")[1]
     assert all(part in weak for part in ("ko (70.0)", "bridge (40.0)", "bridge verse, 75%"))
     assert "81.0" not in weak
+
+
+def test_a_mistyped_command_gets_a_hint():
+    result = CliRunner().invoke(main, ["analyse"])
+    assert (result.exit_code, "songform analyze" in result.stderr) == (2, True)

@@ -134,3 +134,13 @@ def test_an_exported_song_reads_back(tmp_path_factory, parts):
 def test_a_bare_song_keeps_apostrophes_and_wordless_lines():
     song = replace(invented.song("march", 1), stanzas=(("Don't STOP, Ana!", "..."),))
     assert song.bare().lines == ["don't stop ana", "..."]
+
+
+def test_a_folder_of_songs_is_a_corpus(tmp_path):
+    (tmp_path / "a.txt").write_text("Row me home\nThe tide is low\n\nChorus:\nCarry me over\nCarry me")
+    (tmp_path / "empty.txt").write_text("")
+    (tmp_path / "cover.png").write_bytes(b"\x89PNG")
+    skipped = []
+    (song,) = read_corpus(tmp_path, on_skip=skipped.append)
+    assert (song.borders, song.labels) == ([2], (None, "chorus"))
+    assert ["empty.txt" in str(error) for error in skipped] == [True]

@@ -16,11 +16,9 @@ if TYPE_CHECKING:
 
 
 def _language(context: click.Context, parameter: click.Parameter, code: str | None) -> str | None:
-    import pycld2
+    from songform.text.language import is_language
 
-    # The detector has older codes for Hebrew and Javanese than the ones that songform reports.
-    known = {code.partition("-")[0] for _, code in pycld2.LANGUAGES} - {"iw", "jw"} | {"he", "jv"}
-    if code is not None and code.lower() not in known:
+    if code is not None and not is_language(code.lower()):
         raise click.BadParameter(f"{code!r} is not a language's code: give one such as en, es or ja")
     return code and code.lower()
 

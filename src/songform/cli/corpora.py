@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from songform.cli.messages import say
+
 if TYPE_CHECKING:
     from songform.evaluation.corpus import Example
     from songform.evaluation.tables import Table
@@ -46,9 +48,9 @@ def read(path: Path, *, parents: bool = False) -> list[Example]:
     skipped: list[InputError] = []
     songs = read_corpus(path, parents=parents, on_skip=skipped.append)
     for error in skipped[:_NAMED_SKIPS]:
-        click.echo(f"Left out {error}", err=True)
+        say(f"Left out {error}")
     if len(skipped) > _NAMED_SKIPS:
-        click.echo(f"Left out {len(skipped):,} songs of {path} in all.", err=True)
+        say(f"Left out {len(skipped):,} songs of {path} in all.")
     return songs
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from songform.cli import corpora, options
+from songform.cli.messages import say
 from songform.cli.progress import progress_bar
 from songform.errors import InputError
 
@@ -83,4 +84,4 @@ def command(
         corpora.show(tables.score_tables(scores))
     if folder:
         pictures = report.draw_report(scores, folder, force=force)
-        click.echo(f"Drew {len(pictures)} pictures in {folder}.", err=True)
+        say(f"Drew {len(pictures)} pictures in {folder}.")

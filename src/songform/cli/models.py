@@ -43,7 +43,7 @@ def _list() -> None:
 
 
 def _show_card(model: str) -> None:
-    from songform.evaluation.tables import printable
+    from songform.display.captions import printable
     from songform.models import CARD, open_model
 
     folder = open_model(model)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from songform.cli import corpora, options
+from songform.cli.messages import say
 from songform.cli.progress import progress_bar
 
 
@@ -28,7 +29,10 @@ from songform.cli.progress import progress_bar
 @click.option("--recipe", metavar="NAME", help="What to train, such as bijwadia-pooling.  [default: default]")
 @click.option("--init", metavar="NAME|DIR", help='A model to fine-tune; "default" for the shipped one.')
 @click.option(
-    "--epochs", type=click.IntRange(min=1), help="Passes over the songs. Each recipe has a default."
+    "--epochs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Passes over the songs. Each recipe has a default.",
 )
 @corpora.settings
 @click.option("--about", default="", metavar="TEXT", help="Where the songs came from, for the model's card.")
@@ -51,16 +55,16 @@ def command(
 ) -> None:
     """Train a structure or a genre model on CORPUS, and show its scores on the dev songs.
 
-    CORPUS is a table (JSON Lines, CSV, Parquet) with a song a row. In `lyrics`, a blank line ends a
-    stanza and a header such as [Chorus] labels it; `genres` and `artist` are optional. After an
-    interruption, the same command goes on from its last checkpoint.
+    CORPUS is a folder of songs, or a table (JSON Lines, CSV, Parquet) with a song a row. In `lyrics`,
+    a blank line ends a stanza and a header such as [Chorus] labels it; `genres` and `artist` are
+    optional. After an interruption, the same command goes on from its last checkpoint.
 
     \b
     Examples:
       songform train genre songs.jsonl -o my-genres
       songform train structure hymns.csv --init default -o my-hymns
     """
-    from songform.evaluation.tables import score_tables
+    from songform.evaluation.tables import headline, score_tables
     from songform.files import refuse_existing
     from songform.models import MANIFEST
     from songform.training import train
@@ -84,4 +88,6 @@ def command(
             progress=progress,
         )
     corpora.show(score_tables(model.manifest.scores))
-    click.echo(f"Wrote {output}. Use it with: songform analyze SONG --model {output}", err=True)
+    if before := model.manifest.training.get("score_before"):
+        say(f"Before fine-tuning: {before}. After: {headline(model.manifest.scores)}.")
+    say(f"Wrote {output}. Use it with: songform analyze SONG --model {output}")

@@ -7,13 +7,14 @@ in just that layout is taken line for line. One with other headers is read as `a
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
+from pathlib import Path
 from typing import Any
 
 from songform.errors import InputError
-from songform.formats import read_rows
+from songform.formats import format_for, read, read_rows
 from songform.formats.columns import metadata_of
 from songform.genre.parents import parent_genres
 from songform.song import LABELS, Line, Section, Song, check_size
@@ -78,7 +79,7 @@ def read_corpus(
     parents: bool = False,
     on_skip: Callable[[InputError], None] | None = None,
 ) -> list[Example]:
-    """Read every song of a table: JSON Lines, JSON, CSV, TSV or Parquet, plain or compressed.
+    """Read every song of a table (JSON Lines, JSON, CSV, TSV or Parquet), or of a folder of song files.
 
     Args:
         parents: Map each song's `genres`, which may then be any tags, to the nine parent genres.
@@ -87,22 +88,37 @@ def read_corpus(
     """
     name = os.fspath(path)
     examples: list[Example] = []
-    for number, row in read_rows(path):
-        if not examples and "lyrics" not in row:
-            found = ", ".join(repr(column[:30]) for column in list(row)[:12])
-            raise InputError(
-                f"{name}: no field is called 'lyrics' (found {found}): give a table that has one"
-            )
+    for number, where, source in _files(Path(path)) if Path(path).is_dir() else _rows(name):
         try:
+            row = corpus_row(read(source)) if isinstance(source, Path) else source
             examples.append(_example(row, number, parents=parents))
         except InputError as error:
-            problem = type(error)(f"{name}: row {number}: {error}")
+            problem = type(error)(f"{where}{error}")
             if on_skip is None:
                 raise problem from error
             on_skip(problem)
     if not examples:
         raise InputError(f"{name}: the corpus has no songs: give a table with one song a row, in 'lyrics'")
     return _with_languages(examples)
+
+
+def _rows(name: str) -> Iterator[tuple[int, str, Path | dict[str, Any]]]:
+    """Each row with its number, and the words that go before a message about it."""
+    for index, (number, row) in enumerate(read_rows(name)):
+        if index == 0 and "lyrics" not in row:
+            found = ", ".join(repr(column[:30]) for column in list(row)[:12])
+            raise InputError(
+                f"{name}: no field is called 'lyrics' (found {found}): give a table that has one"
+            )
+        yield number, f"{name}: row {number}: ", row
+
+
+def _files(folder: Path) -> Iterator[tuple[int, str, Path | dict[str, Any]]]:
+    """Like `_rows`, for the files of lyrics in a folder. Their messages name them already."""
+    for number, file in enumerate(sorted(folder.rglob("*")), 1):
+        is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if file.is_file() and not is_hidden and (format_for(file) or not file.suffix):
+            yield number, "", file
 
 
 def corpus_row(song: Song) -> dict[str, Any]:

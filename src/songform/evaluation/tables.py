@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from songform.display.captions import printable
 from songform.evaluation.measures import percent
 
 
@@ -43,11 +44,6 @@ def table(title: str, rows: Mapping[str, Mapping[str, Any]], columns: Mapping[st
     """A table of named rows of figures. `columns` gives the heading of each figure to show."""
     cells = [[printable(name), *[_cell(row.get(key)) for key in columns]] for name, row in rows.items()]
     return Table(title, ["", *map(printable, columns.values())], cells)
-
-
-def printable(text: str) -> str:
-    """`text` without control characters: genres and names come from users' files, and go to a terminal."""
-    return "".join([character if character.isprintable() else " " for character in text])
 
 
 def score_tables(scores: Mapping[str, Any]) -> Iterator[Table]:

@@ -14,9 +14,8 @@ from songform.structure.model import INSIDE, START, UNKNOWN, Given
 
 LONG_BLOCK = 10
 """In a song that is not divided, a longer block may be split. Nine in ten dev stanzas are no longer."""
-_LONG_PAUSE = 2.0
-"""Seconds beyond a song's usual step from line to line at which a pause counts in full."""
-_PAUSE_ODDS = 6.0
+_BREATH, _LONG_PAUSE, _PAUSE_ODDS = 0.5, 2.0, 6.0
+"""Past a breath, each long pause (in seconds) multiplies the odds of a border by this, twice at most."""
 _STANDS_FOR = attrgetter("stands_for")
 
 
@@ -90,13 +89,15 @@ def flattened(song: Song) -> Song:
 
 def with_pauses(borders: NDArray[np.float32], lines: Sequence[Line]) -> NDArray[np.float32]:
     """Raise the odds of a border before each line that follows an unusually long pause."""
-    if lines[0].start is None:
+    if len(lines) < 3 or any(line.start is None for line in lines):
         return borders
     starts, ends = np.array([(line.start, line.end) for line in lines], float).T
-    excess = np.zeros(len(lines))
-    # Many files let a line last until the next begins, so a pause may show in either measure.
-    for waits, weight in (starts[1:] - ends[:-1], 1.0), (np.diff(starts), 0.5):
-        if not np.isnan(waits).all():
-            excess[1:] = np.fmax(excess[1:], (waits - np.nanpercentile(waits, 60)) * weight)
+    waits = starts[1:] - ends[:-1]
+    if not np.isnan(waits).any() and (waits > _BREATH).any():
+        waits -= np.percentile(waits, 60)
+    else:  # the file shows no silences, so take half the time that a line's length does not explain
+        steps, sizes = np.diff(starts), np.array([len(line.text) or 1 for line in lines[:-1]])
+        waits = (steps - np.maximum(sizes * np.median(steps / sizes), np.percentile(steps, 60))) / 2
+    excess = np.array([0, *np.maximum(waits[:-1] - _BREATH, 0), 0])  # a last line is often held back
     raised = borders * _PAUSE_ODDS ** np.minimum(excess / _LONG_PAUSE, 2)
     return (raised / (raised + 1 - borders)).astype(np.float32)  # type: ignore[no-any-return]

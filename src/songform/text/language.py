@@ -24,6 +24,11 @@ _ISO_CODES = {
 _NOT_WORDS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 
 
+def is_language(code: str) -> bool:
+    """Whether a song can be found to be in the language with this code."""
+    return code in {_ISO_CODES.get(its, its) for _, its in pycld2.LANGUAGES}
+
+
 def identify_languages(tokens: Tokens) -> list[str | None]:
     """Each song's main language as an ISO 639 code, or None where it is not recognised."""
     return [_language(lines) for lines in tokens.songs]

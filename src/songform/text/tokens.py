@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,16 +100,17 @@ def mix(first: Hashes, second: Hashes | int = 0) -> Hashes:
     return (mixed ^ (mixed >> np.uint64(32))) * _MIXER
 
 
-def offsets(sizes: Sequence[int] | Indices) -> Indices:
+def offsets(sizes: Sequence[int] | NDArray[Any]) -> Indices:
     """Where each of a row of runs starts, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.intp)
     np.cumsum(sizes, out=starts[1:])
     return starts
 
 
-def run_sums(values: NDArray[np.generic], bounds: Indices) -> Indices:
+def run_sums(values: NDArray[Any], bounds: Indices) -> Indices:
     """The sum of whole-number `values` between each two neighbouring `bounds`."""
-    return np.diff(offsets(values)[bounds])  # type: ignore[arg-type]
+    totals = offsets(values)
+    return totals[bounds[1:]] - totals[bounds[:-1]]
 
 
 class Tokens:
@@ -177,9 +179,7 @@ class Tokens:
 
     def spell(self, word: int) -> str:
         """The word with this index."""
-        return (
-            self.letters[self.word_letters[word] : self.word_letters[word + 1]].tobytes().decode("utf-32-le")
-        )
+        return str(self.letters[self.word_letters[word] : self.word_letters[word + 1]].tobytes(), "utf-32-le")
 
 
 class Vocabulary:

@@ -41,6 +41,8 @@ def _training(manifest: Manifest) -> Iterator[str]:
     while earlier:
         yield f"Fine-tuned from a model trained on {_songs(earlier)}"
         earlier = earlier.get("fine_tuned_from")
+    if before := training.get("score_before"):
+        yield f"Before fine-tuning, on the same dev songs: {before}."
     if languages := training.get("languages"):
         yield (
             "Songs by language: "

@@ -17,6 +17,7 @@ from songform.analyzer import load
 from songform.errors import InputError, ModelError, OutputError
 from songform.evaluation.corpus import Example
 from songform.evaluation.scores import evaluate
+from songform.evaluation.tables import headline
 from songform.files import refuse_existing, whole_file
 from songform.models import CARD, MANIFEST, WEIGHTS, Manifest, ModelFolder, open_model
 from songform.training.card import write_card
@@ -150,6 +151,8 @@ def _manifest(kind: str, job: Job, trained: Trained, about: str) -> Manifest:
         "epochs": job.epochs,
         "fine_tuned_from": job.init and job.init.manifest.training,
     }
+    if job.init:
+        training["score_before"] = headline(evaluate(load(job.init.path), job.dev).to_dict(kind))
     return Manifest(
         kind=kind,
         recipe=job.recipe,

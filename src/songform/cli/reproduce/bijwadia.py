@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from songform.cli import corpora, options
+from songform.cli.messages import say
 from songform.cli.progress import progress_bar
 
 _PATH = click.Path(path_type=Path)
@@ -18,7 +19,9 @@ _HELD_OUT = "By default, a tenth of CORPUS, by artists held out."
 @click.option(
     "-o", "--output", required=True, metavar="DIR", type=_PATH, help="For models, results.md and pictures."
 )
-@click.option("--epochs", type=click.IntRange(min=1), help="Passes over the songs.  [default: 4]")
+@click.option(
+    "--epochs", metavar="N", type=click.IntRange(min=1), help="Passes over the songs.  [default: 4]"
+)
 @corpora.settings
 @corpora.parent_genres
 @options.seed
@@ -60,4 +63,4 @@ def command(
             progress=progress,
         )
     corpora.show(tables)
-    click.echo(f"Wrote {output / RESULTS}.", err=True)
+    say(f"Wrote {output / RESULTS}.")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from songform.cli import corpora, options
+from songform.cli.messages import say
 from songform.cli.progress import progress_bar
 
 _PATH = click.Path(path_type=Path)
@@ -27,9 +28,14 @@ _PATH = click.Path(path_type=Path)
     help="Another corpus, to see how well the models carry over. May be repeated.",
 )
 @click.option(
-    "--songs", type=click.IntRange(min=10), help="Train on one sample of so many songs.  [default: all]"
+    "--songs",
+    metavar="N",
+    type=click.IntRange(min=10),
+    help="Train on one sample of so many songs.  [default: all]",
 )
-@click.option("--epochs", type=click.IntRange(min=1), help="Passes over the songs.  [default: 5]")
+@click.option(
+    "--epochs", metavar="N", type=click.IntRange(min=1), help="Passes over the songs.  [default: 5]"
+)
 @options.seed
 @options.force
 def command(
@@ -70,4 +76,4 @@ def command(
             progress=progress,
         )
     corpora.show(tables)
-    click.echo(f"Wrote {output / RESULTS}.", err=True)
+    say(f"Wrote {output / RESULTS}.")

@@ -47,7 +47,7 @@ def count_vectors(
 
 
 def _as_bytes(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
-    return (vectors.clip(-1, 1) * 127).round().astype(np.int8)
+    return np.array((vectors.clip(-1, 1) * 127).round(), np.int8)
 
 
 def _first_time(tokens: Tokens) -> NDArray[np.bool_]:

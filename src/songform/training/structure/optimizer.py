@@ -9,7 +9,7 @@ from torch import nn
 class MuonAndAdam(torch.optim.Optimizer):
     """Muon learns more from each pass over the songs than AdamW, but takes only matrices."""
 
-    def __init__(self, network: nn.Module, matrices: list[nn.Parameter], rate: float) -> None:
+    def __init__(self, network: nn.Module, matrices: list[torch.Tensor], rate: float) -> None:
         rest = [
             parameter for parameter in network.parameters() if not any(parameter is it for it in matrices)
         ]
