@@ -45,4 +45,4 @@ def randomisation_test(first: ArrayLike, second: ArrayLike, *, rounds: int = 10_
 
 
 def _f1(counts: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 2 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1)  # type: ignore[no-any-return]
+    return 2 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1)

@@ -66,7 +66,8 @@ class Convolutional(nn.Module):
         return found
 
 
-@torch.jit.script_if_tracing  # the export must keep the loop
+# Scripted, so that the export keeps the loop.
+@torch.jit.script_if_tracing  # type: ignore[untyped-decorator]
 def _convolve(
     padded: Tensor, first: Tensor, first_bias: Tensor, second: Tensor, second_bias: Tensor, training: bool
 ) -> Tensor:

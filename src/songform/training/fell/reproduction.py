@@ -58,7 +58,7 @@ def reproduce(
         force: Start again if `output` holds a run with other songs or settings.
     """
     foreign = [song for song in test if song.language != "en" and len(song.stanzas) >= MIN_STANZAS]
-    corpora = {"Test songs in other languages": foreign} if foreign else {}
+    corpora: dict[str, Sequence[Example]] = {"Test songs in other languages": foreign} if foreign else {}
     corpora |= {name: _divided(name, corpus) for name, corpus in (others or {}).items()}
     songs = _sample(_as_in_paper(songs, "training", MIN_SONGS), limit, seed)
     dev, test = _as_in_paper(dev, "dev", 1), _as_in_paper(test, "test", 1)
