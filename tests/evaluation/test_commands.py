@@ -58,7 +58,7 @@ def test_evaluate_draws_its_tables_and_keeps_a_users_text_as_text(tmp_path):
     songs = [replace(song, genres=("[red]$\\x$\x1b[2j",)) for song in invented.songs(1)]
     arguments = ["evaluate", invented.write(tmp_path / "songs.jsonl", songs), "--only", "genre"]
     result = run(*arguments, "--report", tmp_path / "report")
-    assert "[red]$\\x$ [2j" in result.stdout
+    assert "[red]$\\x$\ufffd[2j" in result.stdout
     assert "Borders" not in result.stdout
     assert (tmp_path / "report" / "genre-confusion.png").read_bytes().startswith(b"\x89PNG")
     assert "--force" in run(*arguments, "--report", tmp_path / "report").stderr

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,12 +38,12 @@ def test_a_genre_model_learns_a_corpus_own_genres(tmp_path):
 
 @pytest.mark.parametrize(("kind", "stage"), [("structure", "training"), ("genre", "topics")])
 def test_a_stopped_run_resumes_to_the_same_weights(kind, stage, tmp_path):
-    steps = []
+    steps, stopped_at = [], 0
 
     def progress(name, done, total):
         if name == stage:
             steps.append(done)
-            if done == total and len(steps) == total:
+            if done > 0.7 * total and not stopped_at:
                 raise Stop
 
     train(kind, TRAIN, tmp_path / "whole", dev=DEV, epochs=3, seed=5)
@@ -55,8 +56,9 @@ def test_a_stopped_run_resumes_to_the_same_weights(kind, stage, tmp_path):
 
 
 def test_fine_tuning_keeps_what_the_structure_model_knew(tmp_path):
-    model = train("structure", TRAIN, tmp_path, dev=DEV, init="default", epochs=1)
-    assert model.manifest.scores["labels"]["accuracy"] > 80
+    train("structure", TRAIN, tmp_path, dev=DEV, init="default", epochs=1)
+    unseen = songform.read(Path(__file__).parents[2] / "examples" / "lighthouse.txt")
+    assert songform.load(tmp_path).analyze(unseen).form == "V C V C B C"
     assert "Fine-tuned from" in (tmp_path / CARD).read_text(encoding="utf-8")
 
 

@@ -147,7 +147,7 @@ class _Drawing:
             *[(self.chart.matrix[top:bottom], (0, rows, bottom, top)) for top, bottom in strips],
             (scale, ((width - 5) * self.x, (width - 1) * self.x, rows + 1.5, rows + 1)),
         ):
-            image = shades(values**SIMILARITY_GAMMA, bytes=True)
+            image = shades(np.asarray(values) ** SIMILARITY_GAMMA, bytes=True)
             self.ax.imshow(image, extent=extent, aspect="auto", origin="upper", interpolation="none")
         self._text(width - 5.3, rows + 1.25, f"{similarity} similarity   0", ha="right", **_NOTE)
         self._text(width - 0.7, rows + 1.25, "1", **_NOTE)
