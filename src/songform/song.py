@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from songform.errors import TooLongError
@@ -20,12 +21,14 @@ FORM_LETTERS = dict(zip(LABELS, ("I", "V", "P", "C", "PC", "B", "O", "IL"), stri
 MAX_LINES = 1_000
 MAX_CHARACTERS = 200_000
 
+_STANDS_FOR = attrgetter("stands_for")
+
 
 def check_size(*, lines: int = 0, characters: int = 0) -> None:
     """Refuse a song past the size limit."""
-    for count, limit, unit in (lines, MAX_LINES, "lines"), (characters, MAX_CHARACTERS, "characters"):
-        if count > limit:
-            raise TooLongError(f"a song can have {limit:,} {unit} at most: give one song at a time")
+    if lines > MAX_LINES or characters > MAX_CHARACTERS:
+        limit = f"{MAX_LINES:,} lines" if lines > MAX_LINES else f"{MAX_CHARACTERS:,} characters"
+        raise TooLongError(f"a song can have {limit} at most: give one song at a time")
 
 
 class Line(NamedTuple):
@@ -89,6 +92,11 @@ class Section:
     def end(self) -> float | None:
         return self.lines[-1].end if self.lines else None
 
+    @property
+    def has_marked_lines(self) -> bool:
+        """Whether a line holds a repeat mark, and so stands for others."""
+        return any(map(_STANDS_FOR, self.lines))
+
 
 @dataclass(frozen=True, slots=True)
 class Song:
@@ -120,15 +128,15 @@ class Song:
         section = source = self.sections[index]
         while not source.lines and source.repeats is not None:
             source = self.sections[source.repeats]
-        lines = [sung for line in source.lines for sung in line.stands_for or (line,)]
+        lines = source.lines
+        if source.has_marked_lines:
+            lines = tuple([sung for line in lines for sung in line.stands_for or (line,)])
         check_size(lines=len(lines) * section.times)
+        if section.lines and section.times == 1:
+            return lines
         # A repeat is sung later than its original, at a time that the source does not give.
-        again = (
-            [line._replace(start=None, end=None) for line in lines]
-            if section.times > 1 or not section.lines
-            else []
-        )
-        return tuple((lines if section.lines else again) + again * (section.times - 1))
+        again = tuple([line._replace(start=None, end=None) for line in lines])
+        return (lines if section.lines else again) + again * (section.times - 1)
 
     def written_out(self) -> Song:
         """This song with every repeat mark replaced by the lines that it stands for."""

@@ -29,28 +29,33 @@ _UNREPEATED, _STROPHIC = 0.5, 0.02
 _CHORUS = LABELS.index("chorus")
 
 
-def choose_starts(borders: NDArray[np.float32], given: Given, threshold: float) -> list[int]:
+def choose_starts(borders: Sequence[float], given: Given, threshold: float) -> list[int]:
     """The lines at which sections start, the first line included."""
     threshold += _CAUTION * max(_SHORT_SONG - len(borders), 0)
-    starts = np.where(given.borders == UNKNOWN, borders > threshold, given.borders == START)
-    starts[0] = True
-    return starts.nonzero()[0].tolist()
+    return [
+        at
+        for at, mark in enumerate(given.borders.tolist())
+        if (borders[at] > threshold if mark == UNKNOWN else mark == START) or at == 0
+    ]
 
 
-def tie_gaps(borders: NDArray[np.float32], spellings: Sequence[str], threshold: float) -> NDArray[np.float32]:
+def tie_gaps(borders: Sequence[float], spellings: Sequence[str], threshold: float) -> list[float]:
     """Give gaps between the same two lines their mean probability, so that a chorus is always cut alike.
 
     Gaps that the model firmly tells apart stay apart, such as the one between a chorus and its repeat.
     """
-    beliefs, tied = borders.tolist(), borders.copy()
+    tied, least = list(borders), threshold - _TIED
     gaps: dict[tuple[str, str], list[int]] = {}
-    for at in (borders[1:] > threshold - _TIED).nonzero()[0].tolist():
-        gaps.setdefault((spellings[at], spellings[at + 1]), []).append(at + 1)
+    for at in range(1, len(borders)):
+        if borders[at] > least:
+            gaps.setdefault((spellings[at - 1], spellings[at]), []).append(at)
     for same in gaps.values():
         if len(same) > 1:
-            own = sorted([beliefs[at] for at in same])
+            own = sorted([borders[at] for at in same])
             if own[0] <= threshold < own[-1] < own[0] + _TIED:
-                tied[same] = sum(own) / len(own)
+                mean = sum(own) / len(own)
+                for at in same:
+                    tied[at] = mean
     return tied
 
 
@@ -80,15 +85,15 @@ def label_scores(
     if repeats.count(None) == len(repeats):
         lengths = {end - start for start, end in pairwise([*starts, len(labels)])}
         scores[:, _CHORUS] *= _STROPHIC if len(starts) > 2 and len(lengths) == 1 else _UNREPEATED
-    else:
-        families = np.array(
-            [index if original is None else original for index, original in enumerate(repeats)]
-        )
-        shared = np.zeros_like(scores)
-        np.add.at(shared, families, scores)
-        shared = shared[families]
-        scores = (
-            scores / scores.sum(1, keepdims=True) * (1 - _SHARED)
-            + shared / shared.sum(1, keepdims=True) * _SHARED
-        )
-    return scores / scores.sum(1, keepdims=True)  # type: ignore[no-any-return]
+        return _shares(scores, 1)
+    families = [index if original is None else original for index, original in enumerate(repeats)]
+    shared = scores.copy()
+    for index, original in enumerate(repeats):
+        if original is not None:
+            shared[original] += scores[index]
+    return _shares(scores, 1 - _SHARED) + _shares(shared, _SHARED).take(families, 0)
+
+
+def _shares(scores: NDArray[np.float32], total: float) -> NDArray[np.float32]:
+    """`scores` with each row scaled to add up to `total`."""
+    return scores * (total / np.add.reduce(scores, 1, keepdims=True))  # type: ignore[no-any-return]

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from operator import attrgetter
+from itertools import accumulate, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from songform.errors import InputError
 from songform.song import LABELS, Line, Section, Song, check_size
@@ -16,7 +14,6 @@ LONG_BLOCK = 10
 """In a song that is not divided, a longer block may be split. Nine in ten dev stanzas are no longer."""
 _BREATH, _LONG_PAUSE, _PAUSE_ODDS = 0.5, 2.0, 6.0
 """Past a breath, each long pause (in seconds) multiplies the odds of a border by this, twice at most."""
-_STANDS_FOR = attrgetter("stands_for")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +41,7 @@ def outline(song: Song, *, keep_borders: bool = False) -> Outline:
     texts = [line.text for line in lines]
     check_size(characters=sum(map(len, texts)))
 
-    given = Given(np.full(len(lines), INSIDE, np.int32), np.zeros(len(lines), np.int32))
+    borders, labels = [INSIDE] * len(lines), np.zeros(len(lines), np.int32)
     blocks = [section for section in song.sections if section.lines]
     closed = keep_borders or _is_divided(blocks)
     # What is sung again elsewhere stays one section, so that its repeat marks keep their meaning.
@@ -55,12 +52,13 @@ def outline(song: Song, *, keep_borders: bool = False) -> Outline:
         whole = closed or index in originals or section.times > 1 or not section.lines
         is_open = not whole and (end - start > LONG_BLOCK or (len(blocks) == 1 and not section.label))
         if is_open:
-            given.borders[start + typed_starts(section)] = UNKNOWN
-        given.borders[start] = START
+            for at in typed_starts(section, start):
+                borders[at] = UNKNOWN
+        borders[start] = START
         if section.label in LABELS:
-            given.labels[start : start + 1 if is_open else end] = 1 + LABELS.index(section.label)
-    given.borders[0] = UNKNOWN  # the song's start is no news
-    return Outline(song, lines, texts, bounds, given)
+            labels[start : start + 1 if is_open else end] = 1 + LABELS.index(section.label)
+    borders[0] = UNKNOWN  # the song's start is no news
+    return Outline(song, lines, texts, bounds, Given(np.array(borders, np.int32), labels))
 
 
 def _is_divided(blocks: Sequence[Section]) -> bool:
@@ -71,11 +69,11 @@ def _is_divided(blocks: Sequence[Section]) -> bool:
     return is_meant and not (max(sizes) > 24 and max(sizes) >= 0.9 * sum(sizes))
 
 
-def typed_starts(section: Section) -> NDArray[np.intp]:
-    """(typed lines,) where each line of `section` starts once repeat marks are written out."""
-    if not any(map(_STANDS_FOR, section.lines)):
-        return np.arange(len(section.lines))
-    return np.cumsum([0] + [len(line.stands_for) or 1 for line in section.lines[:-1]])
+def typed_starts(section: Section, first: int) -> Sequence[int]:
+    """Where each line of `section` starts once repeat marks are written out, if it starts at `first`."""
+    if not section.has_marked_lines:
+        return range(first, first + len(section.lines))
+    return list(accumulate([len(line.stands_for) or 1 for line in section.lines[:-1]], initial=first))
 
 
 def flattened(song: Song) -> Song:
@@ -87,7 +85,7 @@ def flattened(song: Song) -> Song:
     return replace(song, sections=(Section(tuple(lines)),))
 
 
-def with_pauses(borders: NDArray[np.float32], lines: Sequence[Line]) -> NDArray[np.float32]:
+def with_pauses(borders: list[float], lines: Sequence[Line]) -> list[float]:
     """Raise the odds of a border before each line that follows an unusually long pause."""
     if len(lines) < 3 or any(line.start is None for line in lines):
         return borders
@@ -99,5 +97,5 @@ def with_pauses(borders: NDArray[np.float32], lines: Sequence[Line]) -> NDArray[
         steps, sizes = np.diff(starts), np.array([len(line.text) or 1 for line in lines[:-1]])
         waits = (steps - np.maximum(sizes * np.median(steps / sizes), np.percentile(steps, 60))) / 2
     excess = np.array([0, *np.maximum(waits[:-1] - _BREATH, 0), 0])  # a last line is often held back
-    raised = borders * _PAUSE_ODDS ** np.minimum(excess / _LONG_PAUSE, 2)
-    return (raised / (raised + 1 - borders)).astype(np.float32)  # type: ignore[no-any-return]
+    raised = np.array(borders) * _PAUSE_ODDS ** np.minimum(excess / _LONG_PAUSE, 2)
+    return (raised / (raised + 1 - borders)).tolist()  # type: ignore[no-any-return]

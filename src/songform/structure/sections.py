@@ -25,14 +25,13 @@ def build_sections(
     outline: Outline, spellings: Sequence[str], belief: Probabilities, model: StructureModel
 ) -> tuple[Section, ...]:
     """Every given border, label, name and number stays; the model's answers fill in the rest."""
-    borders = with_pauses(tie_gaps(belief.borders, spellings, model.threshold), outline.lines)
+    borders = with_pauses(tie_gaps(belief.borders.tolist(), spellings, model.threshold), outline.lines)
     starts = choose_starts(borders, outline.given, model.threshold)
     repeats = find_repeats(spellings, starts)
     guesses: list[tuple[str | None, float | None]] = [(None, None)] * len(starts)
     if belief.labels is not None:
-        scores = label_scores(belief.labels, starts, repeats)
-        best = zip(scores.argmax(axis=1).tolist(), scores.max(axis=1).tolist(), strict=True)
-        guesses = [(model.labels[label], round(score, 3)) for label, score in best]
+        scores = label_scores(belief.labels, starts, repeats).tolist()
+        guesses = [(model.labels[row.index(best := max(row))], round(best, 3)) for row in scores]
 
     pieces = list(_pieces(outline, starts))
     sung = [index for index, piece in enumerate(pieces) if piece.start is not None]
@@ -60,7 +59,7 @@ def build_sections(
             is_again = repeat is not None and sections[repeat].label == label
             number = sections[repeat or 0].number if is_again else highest.get(label, 0) + 1
         highest[label] = max(highest.get(label, 0), number or 0)
-        certainty = round(float(borders[start]), 3) if source is None else given.border_confidence
+        certainty = round(borders[start], 3) if source is None else given.border_confidence
         sections.append(Section(lines, label, given.name, number, repeat, given.times, confidence, certainty))
     return tuple(sections)
 
@@ -81,6 +80,6 @@ def _pieces(outline: Outline, starts: Sequence[int]) -> Iterator[_Piece]:
         if len(own) < 2:
             yield _Piece(section.lines, index, first if own else None)
             continue
-        cuts = (first + typed_starts(section)).searchsorted(own).tolist()
+        cuts = list(map(typed_starts(section, first).index, own))
         for start, cut, next_cut in zip(own, cuts, [*cuts[1:], None], strict=True):
             yield _Piece(section.lines[cut:next_cut], None if cut else index, start)

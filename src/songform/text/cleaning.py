@@ -5,7 +5,6 @@ When in doubt, a line is sung. Whatever is taken out is listed in `Song.removed`
 
 from collections.abc import Sequence
 from itertools import groupby, repeat
-from operator import attrgetter
 
 from songform.errors import InputError, TooLongError
 from songform.song import MAX_CHARACTERS, MAX_LINES, Line, Section, Song, check_size
@@ -115,8 +114,7 @@ def _check(song: Song, *, paragraph_allowed: bool) -> None:
         bare = lines[0].start is None and not any(map(headers.header_of, song.sections))
         if bare or len(lines[0].text) > _PARAGRAPH:
             raise InputError("the text has no line breaks: lyrics need one sung line per line")
-    marked = any(section.times > 1 or section.repeats is not None for section in song.sections)
-    if marked or any(map(attrgetter("stands_for"), lines)):
+    if any(it.times > 1 or it.repeats is not None or it.has_marked_lines for it in song.sections):
         try:
             song.written_out()
         except TooLongError as error:

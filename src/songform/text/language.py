@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from math import ceil
 
 import pycld2
 
@@ -42,7 +43,7 @@ def language_name(code: str) -> str:
 
 def _language(lines: Sequence[str]) -> str | None:
     distinct = list(dict.fromkeys(lines))
-    sample = " ".join(distinct[:: len(distinct) // _SAMPLE_LINES or 1])[:_SAMPLE_CHARACTERS]
+    sample = " ".join(distinct[:: ceil(len(distinct) / _SAMPLE_LINES) or 1])[:_SAMPLE_CHARACTERS]
     if not sample.isprintable():  # the detector refuses control characters
         sample = _NOT_WORDS.sub(" ", sample)
     sample = unicodedata.normalize("NFC", sample).lower()

@@ -134,7 +134,7 @@ class StructureNetwork(nn.Module):
             nn.Linear(64, 1 + len(LABELS) + 2 * PLACES),
         )
 
-    def logits(
+    def encode(
         self,
         pairs: Tensor,
         near: Tensor,
@@ -147,7 +147,7 @@ class StructureNetwork(nn.Module):
         given_borders: Tensor,
         given_labels: Tensor,
     ) -> Tensor:
-        """(songs * lines, 1 + labels + 2 * PLACES) for songs of one length: border, labels, side task."""
+        """(songs * lines, width) for songs of one length."""
         if self.training:
             words, edge_words = _forget_some(words), _forget_some(edge_words)
         topic = functional.embedding(words, self.meanings).float().sum(2) / 200
@@ -165,7 +165,8 @@ class StructureNetwork(nn.Module):
             (functional.layer_norm(topic, [VECTORS]), 1 / VECTORS),
         )
         products = torch.stack([rows @ rows.transpose(1, 2) * scale for rows, scale in vectors], 1)
-        pairs = torch.cat([pairs, products * (pairs[:, -1:] != 0)], 1)
+        off_diagonal = pairs[:, [PAIRS - 1]].bool()
+        pairs = torch.cat([pairs, products * off_diagonal], 1)
         cells = pairs.permute(0, 2, 3, 1).contiguous()
         if self.training:  # the same numbers, in the memory layout and the operators that train fastest
             patterns = self.patterns(cells.permute(0, 3, 1, 2)).relu()
@@ -186,10 +187,17 @@ class StructureNetwork(nn.Module):
         lines = self.lines(torch.cat([self.wording(worded).relu(), *map(_rows, parts)], 1))
         for layer in self.layers:
             lines = layer(lines, patterns)
-        return self.head(lines).float()  # type: ignore[no-any-return]
+        return lines  # type: ignore[no-any-return]
+
+    def logits(self, **inputs: Tensor) -> Tensor:
+        """(songs * lines, 1 + labels + 2 * PLACES): border, labels, side task."""
+        return self.head(self.encode(**inputs)).float()  # type: ignore[no-any-return]
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         """The calibrated probabilities of a border before each line, and of each line's label."""
-        logits = self.logits(*inputs)[:, : 1 + len(LABELS)] * self.sharpness
+        hidden, last = self.head[:-1](self.encode(*inputs)), self.head[-1].state_dict(keep_vars=True)
+        # Cutting and scaling the weights, and not the logits, is done once, when the model loads.
+        weight, bias = (last[name][: 1 + len(LABELS)] for name in ("weight", "bias"))
+        logits = functional.linear(hidden, weight * self.sharpness[:, None], bias * self.sharpness)
         borders, labels = logits.split([1, len(LABELS)], 1)
         return borders.sigmoid(), labels.softmax(1)
