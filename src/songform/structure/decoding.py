@@ -31,12 +31,16 @@ _CHORUS = LABELS.index("chorus")
 
 def choose_starts(borders: Sequence[float], given: Given, threshold: float) -> list[int]:
     """The lines at which sections start, the first line included."""
-    threshold += _CAUTION * max(_SHORT_SONG - len(borders), 0)
     return [
         at
         for at, mark in enumerate(given.borders.tolist())
         if (borders[at] > threshold if mark == UNKNOWN else mark == START) or at == 0
     ]
+
+
+def cautious(threshold: float, lines: int) -> float:
+    """The threshold for a song of so many lines: a short one needs surer borders, or it is shredded."""
+    return threshold + _CAUTION * max(_SHORT_SONG - lines, 0)
 
 
 def tie_gaps(borders: Sequence[float], spellings: Sequence[str], threshold: float) -> list[float]:

@@ -42,6 +42,8 @@ class StructureModel:
         self.labels = folder.manifest.labels
         self.threshold = folder.threshold("border")
         self._network = Network(folder, _FEATURES, outputs=["borders", "labels"][: 2 if self.labels else 1])
+        # The paper's models are baselines, so they get no help that they did not have there.
+        self.decides_lines_alone = folder.manifest.features["name"] == "fell-2018"
 
     def __call__(self, tokens: Tokens, given: Sequence[Given]) -> Iterator[Probabilities]:
         # All the features first: the weights then stay in cache from song to song.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from songform.song import Line, Section
-from songform.structure.decoding import choose_starts, find_repeats, label_scores, tie_gaps
+from songform.structure.decoding import cautious, choose_starts, find_repeats, label_scores, tie_gaps
 from songform.structure.given import Outline, typed_starts, with_pauses
 from songform.structure.model import Probabilities, StructureModel
 
@@ -25,8 +25,11 @@ def build_sections(
     outline: Outline, spellings: Sequence[str], belief: Probabilities, model: StructureModel
 ) -> tuple[Section, ...]:
     """Every given border, label, name and number stays; the model's answers fill in the rest."""
-    borders = with_pauses(tie_gaps(belief.borders.tolist(), spellings, model.threshold), outline.lines)
-    starts = choose_starts(borders, outline.given, model.threshold)
+    borders, threshold = belief.borders.tolist(), model.threshold
+    if not model.decides_lines_alone:
+        borders, threshold = tie_gaps(borders, spellings, threshold), cautious(threshold, len(borders))
+    borders = with_pauses(borders, outline.lines)
+    starts = choose_starts(borders, outline.given, threshold)
     repeats = find_repeats(spellings, starts)
     guesses: list[tuple[str | None, float | None]] = [(None, None)] * len(starts)
     if belief.labels is not None:

@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +14,29 @@ from songform.analyzer import load
 from songform.errors import OutputError
 from songform.evaluation.corpus import Example
 from songform.evaluation.scores import Report, evaluate
-from songform.files import whole_file
+from songform.evaluation.tables import Table
+from songform.files import refuse_existing, whole_file
 from songform.models import MANIFEST, WEIGHTS, ModelFolder, open_model
 from songform.training.recipe import Progress, quiet
 from songform.training.run import train
 
+RESULTS = "results.md"
+
 
 @dataclass(frozen=True)
 class Experiment:
-    """Keeps models in `folder`/models and scores in `folder`/scores."""
+    """Keeps models in `folder`/models, scores in `folder`/scores, and the tables in RESULTS there."""
 
     folder: Path
     force: bool = False
     """Train a model again, rather than refuse, if it was trained on other songs or settings."""
     progress: Progress = quiet
+
+    def claim(self, *pictures: str) -> None:
+        """Refuse, before any training, to write over results that no experiment made."""
+        if not (self.folder / "models").exists():
+            for name in RESULTS, *pictures:
+                refuse_existing(self.folder / name, force=self.force)
 
     def model(
         self, name: str, kind: str, songs: Sequence[Example], dev: Sequence[Example], **settings: Any
@@ -41,8 +51,11 @@ class Experiment:
                         f"{path} was trained on other songs or settings: "
                         "choose another folder, or replace it with --force"
                     )
-                shutil.rmtree(path)
-            self.write(record, run)
+                try:
+                    shutil.rmtree(path)
+                except OSError as error:
+                    raise OutputError(f"cannot clear {path}: {error.strerror or error}") from error
+            _write(record, run)
         if (path / MANIFEST).exists():
             return open_model(path)
         return train(kind, songs, path, dev=dev, progress=self._progress_of(name), **settings)
@@ -50,20 +63,25 @@ class Experiment:
     def scores(self, model: ModelFolder, songs: Sequence[Example], measure: Callable[[Report], Any]) -> Any:
         """What `measure` makes of the model's report on `songs`. It must be fit for JSON."""
         files = [hashlib.sha256((model.path / name).read_bytes()).hexdigest() for name in (MANIFEST, WEIGHTS)]
-        path = self.folder / "scores" / f"{_digest(files, songs, measure.__name__)}.json"
+        path = self.folder / "scores" / f"{_digest(version('songform'), files, songs, measure.__name__)}.json"
         if not path.exists():
             progress = self._progress_of(model.path.name)
             report = evaluate(load(model.path), songs, progress=lambda *steps: progress("testing", *steps))
-            self.write(path, orjson.dumps(measure(report), option=orjson.OPT_SERIALIZE_NUMPY))
+            _write(path, orjson.dumps(measure(report), option=orjson.OPT_SERIALIZE_NUMPY))
         return orjson.loads(path.read_bytes())
 
-    @staticmethod
-    def write(path: Path, content: bytes) -> None:
-        with whole_file(path, force=True) as draft:
-            draft.write_bytes(content)
+    def report(self, title: str, setting: str, tables: Sequence[Table], *after: str) -> None:
+        """Write RESULTS."""
+        parts = [f"# {title}", setting, *[f"## {it.title}\n\n{it.markdown()}" for it in tables], *after]
+        _write(self.folder / RESULTS, ("\n\n".join(parts) + "\n").encode())
 
     def _progress_of(self, name: str) -> Progress:
         return lambda stage, done, total: self.progress(f"{name}: {stage}", done, total)
+
+
+def _write(path: Path, content: bytes) -> None:
+    with whole_file(path, force=True) as draft:
+        draft.write_bytes(content)
 
 
 def _digest(*parts: object) -> str:

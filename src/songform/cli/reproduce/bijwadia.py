@@ -46,7 +46,8 @@ def command(
     Example:
       songform reproduce bijwadia-2017 songs.jsonl -o bijwadia --set words=2000
     """
-    from songform.training.bijwadia.reproduction import RESULTS, reproduce
+    from songform.training.bijwadia.reproduction import reproduce
+    from songform.training.experiment import RESULTS
 
     songs = corpora.read(corpus, parents=parents)
     held_out, scored = (corpora.read(path, parents=parents) if path else None for path in (dev, test))

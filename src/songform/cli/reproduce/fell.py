@@ -58,7 +58,8 @@ def command(
     Example:
       songform reproduce fell-2018 train.jsonl --dev dev.jsonl --test test.jsonl -o fell
     """
-    from songform.training.fell.reproduction import RESULTS, reproduce
+    from songform.training.experiment import RESULTS
+    from songform.training.fell.reproduction import reproduce
 
     training, held_out, scored = map(corpora.read, (corpus, dev, test))
     others = {str(path): corpora.read(path) for path in portability}

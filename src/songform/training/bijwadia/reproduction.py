@@ -19,7 +19,6 @@ from songform.evaluation.measures import percent, shares_right
 from songform.evaluation.scores import Report, Scores, genre_scores, genre_songs
 from songform.evaluation.significance import randomisation_test
 from songform.evaluation.tables import Table, confusion_table, table
-from songform.files import refuse_existing
 from songform.genre.bijwadia_features import remembering_tags
 from songform.models import ModelFolder, open_model
 from songform.song import Song
@@ -32,7 +31,7 @@ from songform.training.splits import split_at_random, split_by_artist
 with needs_extra("train"):
     from songform.training.bijwadia.recipes import BASELINE, FEATURE_SETS, training_songs
 
-RESULTS, SAMPLING, CONFUSION = "results.md", "sampling.png", "confusion.png"
+SAMPLING, CONFUSION = "sampling.png", "confusion.png"
 NETWORKS = ("feedforward", "pooling", "autoencoder", "cnn")
 WIDE_WINDOWS = "15,20,25"
 SURVEY_GENRES = ("blues", "country", "pop", "r&b", "rap", "rock")
@@ -82,7 +81,7 @@ def reproduce(
     force: bool = False,
     progress: Progress = quiet,
 ) -> list[Table]:
-    """Train each network on each feature set into `output`, and give the tables of RESULTS there.
+    """Train each network on each feature set into `output`, and give the tables of its results.md.
 
     Args:
         dev, test: Songs by other artists. Either is held out of `songs` if it is not given.
@@ -90,13 +89,12 @@ def reproduce(
         force: Replace models in `output` that were trained on other songs or settings.
     """
     pictures.check_plotting()
-    if not (output / "models").exists():
-        for name in RESULTS, SAMPLING, CONFUSION:
-            refuse_existing(output / name, force=force)
+    experiment = Experiment(output, force, progress)
+    experiment.claim(SAMPLING, CONFUSION)
     songs = _tagged(songs, "training", MIN_SONGS + 2)
     songs, test = split_by_artist(songs, seed=seed) if test is None else (songs, _tagged(test, "test", 1))
     songs, dev = split_by_artist(songs, seed=seed) if dev is None else (songs, _tagged(dev, "dev", 1))
-    study = _Study(Experiment(output, force, progress), songs, dev, test, options or {}, epochs, seed)
+    study = _Study(experiment, songs, dev, test, options or {}, epochs, seed)
 
     with remembering_tags():
         cells = {
@@ -126,14 +124,13 @@ def reproduce(
     counts = {"before": dict(sorted(genre_counts(songs).items())), "after": genre_counts(sample)}
     pictures.draw_counts("Genres before and after clustered sampling", counts, output / SAMPLING)
     pictures.draw_confusion(confusion_table(best, scores[best]["confusion"]), output / CONFUSION)
-    parts = [
-        "# Bijwadia & Eisape (2017), reproduced",
+    experiment.report(
+        "Bijwadia & Eisape (2017), reproduced",
         f"Songs: {len(songs):,} training, of which {len(sample):,} sampled; {len(dev):,} dev; "
         f"{scores[best]['songs']:,} test, by unseen artists. Seed: {seed}. Best network on dev: {best}.",
-        *[f"## {result.title}\n\n{result.markdown()}" for result in results],
+        results,
         f"![Confusion matrix]({CONFUSION})\n\n![Genres before and after sampling]({SAMPLING})",
-    ]
-    Experiment.write(output / RESULTS, ("\n\n".join(parts) + "\n").encode())
+    )
     return results
 
 

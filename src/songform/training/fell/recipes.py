@@ -15,6 +15,7 @@ from songform.evaluation.corpus import Example
 from songform.similarity import SIMILARITIES
 from songform.structure.fell_features import Features, recall, remembering
 from songform.structure.fell_ngrams import gap_edges, select_ngrams
+from songform.training.arithmetic import fast_arithmetic
 from songform.training.export import restore, to_onnx
 from songform.training.fell.networks import Chance, Convolutional, Logistic
 from songform.training.loop import fit
@@ -151,7 +152,7 @@ def _fit_network(recipe: Recipe, features: Features, job: Job) -> Convolutional:
         return (groups[index] for index in random.permutation(len(groups)))
 
     def loss(songs: list[Example]) -> Tensor:
-        with _fast_arithmetic():
+        with fast_arithmetic():
             logits = network.logits(*_stack(features, songs))[:, 1:]
         answers = torch.from_numpy(np.stack([_answers(song) for song in songs])).float()
         # Not the mean: batches differ in size, and every gap should weigh the same.
@@ -188,15 +189,11 @@ def _stack(features: Features, songs: Sequence[Example]) -> list[Tensor]:
     return [torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*inputs, strict=True)]
 
 
-def _fast_arithmetic() -> torch.autocast:
-    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
-
-
 def _best_threshold(network: nn.Module, features: Features, job: Job) -> float:
     """The threshold, to two decimals, with the best F1 on the dev songs; of equals, the nearest to a half."""
     job.progress("threshold", 0, None)
     batches = _batches(job.dev)
-    with torch.no_grad(), _fast_arithmetic():
+    with torch.no_grad(), fast_arithmetic():
         beliefs = np.concatenate([network(*_stack(features, songs))[:, 1:].flatten() for songs in batches])
     answers = np.concatenate([_answers(song) for songs in batches for song in songs])
 
