@@ -32,7 +32,9 @@ def write_input(corpora, songs, path):
         for turn in count():
             for corpus in corpora:
                 for _, row in read_rows(corpus, expect=["id", "lyrics"]):
-                    kept = {name: row[name] for name in ("artist", "title", "lyrics") if name in row}
+                    kept = {
+                        name: row[name] for name in ("artist", "title", "genres", "lyrics") if name in row
+                    }
                     yield {"id": f"{row['id']}-{turn}", **kept}
             if songs is None:
                 return
@@ -59,4 +61,4 @@ def cost_of(*command):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         print(f"(exit status {process.returncode} from {command})")
-    return Cost(wall, usage.ru_utime + usage.ru_stime, peak / 1e6)
+    return Cost(wall, usage.ru_utime + usage.ru_stime, max(peak, 1024 * usage.ru_maxrss) / 1e6)
