@@ -30,7 +30,7 @@ _DESCRIPTION = (
     "are (spelling, words, rhyme, syllables), each line's words and shape, and the breaks and labels that "
     "are given. Its confidences are calibrated on the dev songs."
 )
-_EPOCHS, _TUNING_EPOCHS, _TUNING_RATE = 42, 4, 0.1
+_EPOCHS, _TUNING_EPOCHS, _TUNING_RATE = 14, 4, 0.1
 _LABEL_WEIGHT, _PLACE_WEIGHT = 0.5, 0.12
 
 _log = logging.getLogger(__name__)
