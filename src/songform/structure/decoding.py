@@ -100,4 +100,5 @@ def label_scores(
 
 def _shares(scores: NDArray[np.float32], total: float) -> NDArray[np.float32]:
     """`scores` with each row scaled to add up to `total`."""
-    return scores * (total / np.add.reduce(scores, 1, keepdims=True))  # type: ignore[no-any-return]
+    sums: NDArray[np.float32] = np.add.reduce(scores, 1, keepdims=True)
+    return scores * (np.float32(total) / sums)

@@ -62,7 +62,7 @@ def build_sections(
             is_again = repeat is not None and sections[repeat].label == label
             number = sections[repeat or 0].number if is_again else highest.get(label, 0) + 1
         highest[label] = max(highest.get(label, 0), number or 0)
-        certainty = round(borders[start], 3) if source is None else given.border_confidence
+        certainty = round(borders[start], 3) if source is None and start else given.border_confidence
         sections.append(Section(lines, label, given.name, number, repeat, given.times, confidence, certainty))
     return tuple(sections)
 
