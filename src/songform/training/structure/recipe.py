@@ -31,6 +31,8 @@ _DESCRIPTION = (
     "are given. Its confidences are calibrated on the dev songs."
 )
 _EPOCHS, _TUNING_EPOCHS, _TUNING_RATE = 14, 4, 0.1
+_LEAST_STEPS, _MOST_EPOCHS = 3_000, 42
+"""A small corpus has few steps an epoch, so it gets more epochs."""
 _LABEL_WEIGHT, _PLACE_WEIGHT = 0.5, 0.12
 
 _log = logging.getLogger(__name__)
@@ -63,14 +65,16 @@ def train(job: Job) -> Trained:
     matrices = [parameter for parameter in inner if parameter.ndim == 2 and min(parameter.shape) >= 32]
     rate = job.options["rate"] * (_TUNING_RATE if job.init else 1)
     random = np.random.default_rng(job.seed)
+    steps = max(len(by_length(list(varied(job.train, random)), random)), 1)
+    epochs = _TUNING_EPOCHS if job.init else min(max(_EPOCHS, _LEAST_STEPS // steps), _MOST_EPOCHS)
     fit(
         network,
         job,
         batches=batches,
         loss=lambda batch: _loss(network, batch),
         optimizer=MuonAndAdam(network, matrices, rate),
-        epochs=job.epochs or (_TUNING_EPOCHS if job.init else _EPOCHS),
-        steps=max(len(by_length(list(varied(job.train, random)), random)), 1),
+        epochs=job.epochs or epochs,
+        steps=steps,
         score=score,
         rate=lambda done: min(done / 0.02 + 0.01, 1, (1 - done) / 0.8),
         clip=1.0,
