@@ -17,7 +17,7 @@ from songform.errors import ModelError
 from songform.text.tokens import Tokens
 
 if TYPE_CHECKING:
-    from onnxruntime import InferenceSession
+    from songform.runtime import Session
 
 Inputs = dict[str, NDArray[Any]]
 
@@ -71,18 +71,12 @@ class ModelFolder:
         except (KeyError, TypeError, ValueError) as error:
             raise self.damaged(f"it has no threshold for {name}") from error
 
-    def session(self) -> InferenceSession:
-        """Load the weights, to run on one thread: songs, not operators, are what runs in parallel."""
-        import onnxruntime
+    def session(self) -> Session:
+        """Load the weights."""
+        from songform.runtime import open_session
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False  # planned once for each input shape, and every song has its own
         try:
-            return onnxruntime.InferenceSession(
-                self.path / WEIGHTS, options, providers=["CPUExecutionProvider"]
-            )
+            return open_session(self.path / WEIGHTS)
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise self.damaged(f"{WEIGHTS} does not load") from error
 

@@ -177,6 +177,13 @@ def test_predicting_imports_no_training_library():
     assert {"torch", "scipy", "sklearn", "onnx", "rich", "matplotlib"}.isdisjoint(modules.split())
 
 
+def test_predicting_leaves_no_telemetry_in_the_home_folder(tmp_path):
+    # Nothing else is passed on, since ONNX Runtime also keeps quiet where it sees a CI's variables.
+    code = "import songform; songform.analyze('Row me\\nHome')"
+    subprocess.run([sys.executable, "-c", code], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []
+
+
 odd_lines = st.text(
     st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"], exclude_characters="\ufeff"), max_size=20
 )

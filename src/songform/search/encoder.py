@@ -4,10 +4,10 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from songform.errors import ModelError, needs_extra
+from songform.runtime import open_session
 
 with needs_extra("meaning"):
     import tokenizers
@@ -22,12 +22,9 @@ class Encoder:
     """A sentence model with mean pooling. Threads can share it."""
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(tokenizer).compile()
-            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+            self._session = open_session(weights)
             self._inputs = [node.name for node in self._session.get_inputs()]
             self("a first try")
         except Exception as error:  # ONNX Runtime's errors share no other base
