@@ -47,8 +47,14 @@ def test_a_batch_has_the_words_of_its_songs(songs):
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.text(max_size=30))
 def test_any_word_can_go_in_a_vocabulary(line):
-    found = list(dict.fromkeys(words(line)))
-    assert words(" ".join(found)) == found
+    hashes = Tokens([[line]]).words
+    for word in words(line):
+        assert Vocabulary(word.split())(hashes).tolist() == [int(each == word) for each in words(line)]
+
+
+def test_a_vocabulary_numbers_more_words_than_two_bytes_count():
+    numbers = Vocabulary([f"w{number}" for number in range(1, 70_001)])
+    assert numbers(Tokens([["w3 w300 w70000 w0"]]).words).tolist() == [3, 300, 70_000, 0]
 
 
 def test_languages():

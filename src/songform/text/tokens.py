@@ -84,11 +84,15 @@ def _kind_of(character: str) -> Kind:
     return Kind.VOWEL if is_vowel else Kind.CONSONANT
 
 
+def _codes_of(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+
+
 def _kinds_of(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     kinds = _KINDS.take(codes)
     if kinds.all():
         return kinds
-    for code in set(codes[kinds == Kind.UNSEEN].tolist()):
+    for code in np.flatnonzero(np.bincount(codes[kinds == Kind.UNSEEN.value])).tolist():
         _LOWER[code] = ord(chr(code).lower()[0])
         _KINDS[code] = _kind_of(chr(code))
     return _KINDS.take(codes)
@@ -98,6 +102,14 @@ def mix(first: Hashes, second: Hashes | int = 0) -> Hashes:
     """Hash pairs of hashes, in order."""
     mixed: Hashes = (first ^ (first >> np.uint64(29))) * _MIXER + np.asarray(second, np.uint64)
     return (mixed ^ (mixed >> np.uint64(32))) * _MIXER
+
+
+def _hash_words(letters: NDArray[np.uint32], bounds: Indices) -> Hashes:
+    places = np.arange(len(letters))
+    places -= bounds[:-1].repeat(np.diff(bounds))
+    terms = _POWERS.take(places, mode="clip")
+    terms *= letters
+    return mix(np.add.reduceat(terms, bounds[:-1]))
 
 
 def offsets(sizes: Sequence[int] | NDArray[Any]) -> Indices:
@@ -132,8 +144,7 @@ class Tokens:
         texts = ["\n".join([*lines, ""]) for lines in songs]
         if any(text.count("\n") != len(lines) for text, lines in zip(texts, songs, strict=True)):
             texts = ["".join([line.replace("\n", " ") + "\n" for line in lines]) for lines in songs]
-        text = "".join([unicodedata.normalize("NFC", text) for text in texts])
-        codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+        codes = _codes_of("".join([unicodedata.normalize("NFC", text) for text in texts]))
         kinds = _kinds_of(codes)
         kept = kinds != Kind.APOSTROPHE.value
         codes, self.kinds = codes[kept], kinds[kept]
@@ -151,10 +162,7 @@ class Tokens:
         self.word_letters = offsets(sizes)
         self.line_words = np.searchsorted(self.word_starts, self.line_characters)
         self.song_words = self.line_words[self.song_lines]
-
-        places = np.arange(len(self.letters)) - self.word_letters[:-1].repeat(sizes)
-        terms = _POWERS.take(places, mode="clip") * self.letters
-        self.words = mix(np.add.reduceat(terms, self.word_letters[:-1]))
+        self.words = _hash_words(self.letters, self.word_letters)
 
     @cached_property
     def word_lines(self) -> Indices:
@@ -183,19 +191,22 @@ class Tokens:
 
 
 class Vocabulary:
-    """Numbers a list of words from 1; every other word is 0."""
+    """Numbers a list of words, as `Tokens.spell` gives them, from 1; every other word is 0."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self._hashes = np.append(np.uint64(0), Tokens([[" ".join(words)]]).words)
-        if len(self._hashes) != len(words) + 1:
+        letters = _codes_of("".join(words))
+        # Only ASCII is checked, since describing the letters of every script would delay start-up.
+        if (_kinds_of(letters[letters < 128]) < Kind.DIGIT.value).any():
             raise ValueError("a vocabulary must hold single words")
+        bounds = offsets(np.fromiter(map(len, words), np.intp, len(words)))
+        self._hashes = np.append(np.uint64(0), _hash_words(letters, bounds))
         # With 32 slots a word, under 2% of words lose their slot to an earlier one and count as unknown.
         bits = len(words).bit_length() + 5
         self._shift = np.uint64(64 - bits)
-        self._slots = np.zeros(1 << bits, np.int32)
+        self._slots = np.zeros(1 << bits, np.min_scalar_type(len(words)))
         # Backwards, since the last assignment to a slot is the one that stays.
         self._slots[(self._hashes[:0:-1] >> self._shift).view(np.intp)] = np.arange(len(words), 0, -1)
 
     def __call__(self, hashes: Hashes) -> NDArray[np.int32]:
-        numbers = self._slots.take((hashes >> self._shift).view(np.intp))
+        numbers = self._slots.take((hashes >> self._shift).view(np.intp)).astype(np.int32)
         return numbers * (self._hashes.take(numbers) == hashes)  # type: ignore[no-any-return]
