@@ -7,6 +7,7 @@ The long song is the corpus's first 500 lines. `--songs 0` leaves the collection
 
 import argparse
 import io
+import os
 import shutil
 import sys
 import tempfile
@@ -30,7 +31,8 @@ def show(name, costs):
 
 
 def start_up():
-    turns = [(cost_of(*IMPORTS), cost_of(*SONGFORM, "analyze", EXAMPLE)) for _ in range(21)]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    turns = [(cost_of(*IMPORTS), cost_of(*SONGFORM, "analyze", EXAMPLE)) for _ in range(61)]
     print(f"One song takes {median(ours.wall / floor.wall for floor, ours in turns):.2f} times the imports")
     for name, costs in zip((IMPORTS[-1], "analyze"), zip(*turns, strict=True), strict=True):
         show(name, costs)
@@ -70,15 +72,15 @@ def main():
 
     start_up()
     with tempfile.TemporaryDirectory() as folder:
-        short, long, many, output = (Path(folder, name) for name in ("20.txt", "500.txt", "a.jsonl", "out"))
-        shutil.copy(EXAMPLE, short)
+        long, many, output = (Path(folder, name) for name in ("long.txt", "a.jsonl", "out"))
+        short = Path(shutil.copy(EXAMPLE, folder))
         lines = (line.text for record in read_records(args.corpus) for line in record.song().lines)
         long.write_text("\n".join(islice(lines, 500)), encoding="utf-8")
-        jobs = ["analyze", "analyze --model fell-2018", "index --db OUT/db"]
+        jobs = ["analyze --model fell-2018", "index --db OUT/db"]
         jobs += [f"plot -o OUT/song.{kind}" for kind in ("html", "svg", "png")]
-        for path in short, long:
+        for path, its_jobs in (short, jobs), (long, ["analyze", *jobs]):
             print(f"Commands on {path.name}")
-            commands(path, output, jobs, 3)
+            commands(path, output, its_jobs, 3)
         if args.songs:
             print(f"Commands on {write_input([args.corpus], args.songs, many):,} songs")
             tables = [f"analyze -o OUT/{name}" for name in ("a.jsonl", "a.csv", "a.parquet", "files/")]

@@ -1,4 +1,40 @@
-from songform.cli import main
+"""The `songform` program: the command line, in a process that starts and ends quickly."""
+
+import atexit
+import gc
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+
+def run() -> None:
+    succeeded = False
+
+    # Registered first, so it runs after threads have ended and every library has cleaned up.
+    @atexit.register
+    def leave() -> None:
+        """Skip freeing each object and ONNX Runtime's tables, which takes a fifteenth of one song's run."""
+        if succeeded:
+            with suppress(OSError, ValueError, AttributeError):  # Python's own exit deals with a bad stream
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(0)
+
+    gc.disable()  # imports make many objects and no garbage
+    from songform.cli import COMMANDS, main
+
+    if sys.argv[1:] and sys.argv[1] in COMMANDS:
+        import_module(f"songform.cli.{sys.argv[1]}")
+    gc.freeze()
+    gc.enable()
+
+    try:
+        main()
+    except SystemExit as end:
+        succeeded = not end.code
+        raise
+
 
 if __name__ == "__main__":
-    main()
+    run()

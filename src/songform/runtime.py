@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TypeAlias
 
 # Its builds since 1.29 keep a device identifier and report each session to Microsoft, unless this is
 # set before they are imported.
@@ -11,7 +12,7 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()  # for Windows' own tracing, and a program that imported it first
 
-Session = onnxruntime.InferenceSession
+Session: TypeAlias = onnxruntime.InferenceSession
 
 
 def open_session(weights: Path) -> Session:

@@ -108,6 +108,23 @@ def test_a_named_pipe_is_written_and_not_replaced(analyze):
     assert Path("pipe").is_fifo()
 
 
+@pytest.mark.parametrize(("arguments", "status"), [(["song.txt"], 0), (["none.txt"], 1), (["--what"], 2)])
+def test_the_installed_program_exits_with_its_status_and_all_its_output(lyrics, arguments, status):
+    program = Path(sys.executable).with_name("songform")
+    result = subprocess.run([program, "analyze", *arguments], capture_output=True, text=True)
+    assert result.returncode == status
+    assert result.stdout == ("" if status else songform.analyze(lyrics).to("text"))
+    assert bool(result.stderr) == bool(status)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_that_cannot_be_written_is_a_failure():
+    with Path("/dev/full").open("wb") as full:
+        result = subprocess.run([*SONGFORM, "song.txt"], stdout=full, stderr=subprocess.PIPE, text=True)
+    [message] = result.stderr.splitlines()
+    assert result.returncode == 1 and "No space left" in message
+
+
 def test_one_song_imports_nothing_that_it_does_not_need():
     command = [sys.executable, "-X", "importtime", *SONGFORM[1:], "song.txt"]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr

@@ -12,6 +12,7 @@ import pytest
 import songform
 from songform.batch import Collection, Job
 from songform.formats import read_records
+from songform.formats.record import Record
 
 
 def rows_of(path):
@@ -43,6 +44,14 @@ def test_a_fault_that_one_song_sets_off_spares_the_others(table):
         1,
     ]
     assert "line 2" in str(failures[0]) and "ZeroDivisionError" in str(failures[0])
+
+
+def test_a_fault_in_reading_one_song_spares_the_others(table, monkeypatch):
+    read = Record.song
+    monkeypatch.setattr(Record, "song", lambda record, **how: read(record, **how) if record.id else 1 / 0)
+    failures = []
+    assert [song.id for song in Job(Collection([table(3)]), on_failure=failures.append).songs()] == [1, 2]
+    assert "line 1" in str(failures[0]) and "ZeroDivisionError" in str(failures[0])
 
 
 def test_from_python_a_failure_raises_by_default(table):

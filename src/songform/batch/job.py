@@ -1,6 +1,5 @@
 """Running an analysis over a collection: in this process, on local workers or on a cluster."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing
@@ -10,6 +9,7 @@ from typing import Any, Protocol
 
 from songform.batch.analysis import Analysis, Finish, Result
 from songform.batch.inputs import Chunk, Collection, Item
+from songform.batch.process import cores
 from songform.errors import SongformError
 from songform.song import Song
 
@@ -117,11 +117,6 @@ class Job:
         from songform.batch.workers import Workers
 
         return closing(Workers(self.analysis, jobs))
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _the_song(item: Item, song: Song) -> Song:

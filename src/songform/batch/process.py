@@ -1,10 +1,14 @@
 """Settings for a process that does nothing but analyse: the command's own, or a worker's."""
 
-import atexit
 import gc
 import os
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def tune_process() -> None:
@@ -13,4 +17,3 @@ def tune_process() -> None:
     os.environ.update(ONE_THREAD)
     # A chunk makes tens of thousands of tuples and no cycles, so frequent collections find nothing.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # nor do the last ones, which take a twentieth of one song's run

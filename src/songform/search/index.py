@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from songform.batch.job import Job, cores
+from songform.batch.job import Job
+from songform.batch.process import cores
 from songform.errors import InputError
 from songform.search import database, ranking
 from songform.search.filters import Filters
