@@ -28,3 +28,9 @@ def whole_file(path: Path, *, force: bool = False) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def write_whole(path: Path, content: bytes, *, force: bool = False) -> None:
+    """Write a file that is ready in memory."""
+    with whole_file(path, force=force) as draft:
+        draft.write_bytes(content)

@@ -12,7 +12,7 @@ from songform.batch.inputs import STDIN, Item
 from songform.batch.job import Job
 from songform.batch.journal import Journal
 from songform.batch.layouts import Layout
-from songform.files import whole_file
+from songform.files import write_whole
 from songform.formats import FORMATS
 
 _NAME_BYTES = 200
@@ -37,8 +37,7 @@ def fill_folder(job: Job, folder: Path, layout: Layout, journal: Journal, *, res
                     if obstacle := _obstacle(job, item, path, force=journal.force):
                         job.retract(blame(item, f"{path} {obstacle}"))
                         continue
-                    with whole_file(path, force=True) as draft:
-                        draft.write_bytes(data)
+                    write_whole(path, data, force=True)
                 journal.add(chunk, b"", done=job.done, failed=job.failed)
 
 

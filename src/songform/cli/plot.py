@@ -55,7 +55,7 @@ def command(
       songform plot song.txt -o song.html --compare --similarity phonetic
     """
     from songform.analyzer import load
-    from songform.files import refuse_existing, whole_file
+    from songform.files import refuse_existing, write_whole
     from songform.formats import parse, read
     from songform.formats.source import MAX_SONG_BYTES
 
@@ -83,7 +83,6 @@ def command(
             from songform.display.picture import render
 
             data = render(song, format, similarity=similarity, against=against, dark=dark)
-    with whole_file(output, force=force) as draft:
-        draft.write_bytes(data)
+    write_whole(output, data, force=force)
     for warning in caught:
         say(f"Warning: {warning.message}")

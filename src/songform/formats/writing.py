@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from songform.errors import OutputError
-from songform.files import whole_file
+from songform.files import write_whole
 from songform.formats.catalog import COMPRESSIONS, format_for, writer_named
 from songform.song import Song
 
@@ -52,5 +52,4 @@ def write(
     data = module.render(song).encode() if hasattr(module, "render") else module.to_bytes(song)
     if compression := COMPRESSIONS.get(path.suffix.lower()):
         data = import_module(compression).compress(data)
-    with whole_file(path, force=force) as draft:
-        draft.write_bytes(data)
+    write_whole(path, data, force=force)

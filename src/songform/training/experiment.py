@@ -15,7 +15,7 @@ from songform.errors import OutputError
 from songform.evaluation.corpus import Example
 from songform.evaluation.scores import Report, evaluate
 from songform.evaluation.tables import Table
-from songform.files import refuse_existing, whole_file
+from songform.files import refuse_existing, write_whole
 from songform.models import MANIFEST, WEIGHTS, ModelFolder, open_model
 from songform.training.recipe import Progress, quiet
 from songform.training.run import train
@@ -55,7 +55,7 @@ class Experiment:
                     shutil.rmtree(path)
                 except OSError as error:
                     raise OutputError(f"cannot clear {path}: {error.strerror or error}") from error
-            _write(record, run)
+            write_whole(record, run, force=True)
         if (path / MANIFEST).exists():
             return open_model(path)
         return train(kind, songs, path, dev=dev, progress=self._progress_of(name), **settings)
@@ -67,21 +67,16 @@ class Experiment:
         if not path.exists():
             progress = self._progress_of(model.path.name)
             report = evaluate(load(model.path), songs, progress=lambda *steps: progress("testing", *steps))
-            _write(path, orjson.dumps(measure(report), option=orjson.OPT_SERIALIZE_NUMPY))
+            write_whole(path, orjson.dumps(measure(report), option=orjson.OPT_SERIALIZE_NUMPY), force=True)
         return orjson.loads(path.read_bytes())
 
     def report(self, title: str, setting: str, tables: Sequence[Table], *after: str) -> None:
         """Write RESULTS."""
         parts = [f"# {title}", setting, *[f"## {it.title}\n\n{it.markdown()}" for it in tables], *after]
-        _write(self.folder / RESULTS, ("\n\n".join(parts) + "\n").encode())
+        write_whole(self.folder / RESULTS, ("\n\n".join(parts) + "\n").encode(), force=True)
 
     def _progress_of(self, name: str) -> Progress:
         return lambda stage, done, total: self.progress(f"{name}: {stage}", done, total)
-
-
-def _write(path: Path, content: bytes) -> None:
-    with whole_file(path, force=True) as draft:
-        draft.write_bytes(content)
 
 
 def _digest(*parts: object) -> str:

@@ -18,7 +18,7 @@ from songform.errors import InputError, ModelError, OutputError
 from songform.evaluation.corpus import Example
 from songform.evaluation.scores import evaluate
 from songform.evaluation.tables import headline
-from songform.files import refuse_existing, whole_file
+from songform.files import refuse_existing, write_whole
 from songform.models import CARD, MANIFEST, WEIGHTS, Manifest, ModelFolder, open_model
 from songform.training.card import write_card
 from songform.training.recipe import Job, Progress, Trained, find_recipe, quiet
@@ -167,5 +167,4 @@ def _manifest(kind: str, job: Job, trained: Trained, about: str) -> Manifest:
 
 def _save(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
-        with whole_file(folder / name, force=True) as draft:
-            draft.write_bytes(content)
+        write_whole(folder / name, content, force=True)
