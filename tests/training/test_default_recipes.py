@@ -23,11 +23,15 @@ class Stop(Exception):
     pass
 
 
-def test_a_structure_model_learns(tmp_path):
-    model = train("structure", TRAIN, tmp_path, dev=DEV, epochs=20)
-    assert model.manifest.scores["borders"]["overall"]["f1"] > 90
-    assert songform.load(tmp_path).analyze(DEV[0].flat()).form == "V C V C B C"
-    assert sorted(file.name for file in tmp_path.iterdir()) == [CARD, "manifest.json", WEIGHTS]
+@pytest.fixture(scope="module")
+def learned(tmp_path_factory):
+    return train("structure", TRAIN, tmp_path_factory.mktemp("model"), dev=DEV, epochs=20)
+
+
+def test_a_structure_model_learns(learned):
+    assert learned.manifest.scores["borders"]["overall"]["f1"] > 90
+    assert songform.load(learned.path).analyze(DEV[0].flat()).form == "V C V C B C"
+    assert sorted(file.name for file in learned.path.iterdir()) == [CARD, "manifest.json", WEIGHTS]
 
 
 def test_a_genre_model_learns_a_corpus_own_genres(tmp_path):
@@ -72,6 +76,15 @@ def test_fine_tuning_can_bring_new_genres(tmp_path):
 def test_a_corpus_without_labels_gives_borders_alone(tmp_path):
     train("structure", [replace(song, labels=(None,) * 6) for song in TRAIN], tmp_path, epochs=1)
     assert {section.label for section in songform.load(tmp_path).analyze(DEV[0].flat()).sections} == {None}
+    with pytest.raises(ModelError, match="has no labels"):
+        train("structure", TRAIN, tmp_path / "pupil", init=tmp_path, teachers=[tmp_path])
+
+
+def test_a_teacher_gives_the_labels_that_a_corpus_lacks(learned, tmp_path):
+    unlabelled = [replace(song, labels=(None,) * 6) for song in TRAIN]
+    train("structure", unlabelled, tmp_path, dev=DEV, teachers=[learned.path], epochs=20, seed=1)
+    assert songform.load(tmp_path).analyze(DEV[0].flat()).form == "V C V C B C"
+    assert f"Taught by a model trained on {len(TRAIN)} songs" in (tmp_path / CARD).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +93,9 @@ def test_a_corpus_without_labels_gives_borders_alone(tmp_path):
         ("genre", TRAIN[:20], {}, InputError, "one genre"),
         ("structure", TRAIN[:3], {}, InputError, "too few songs"),
         ("structure", TRAIN, {"init": "default-genre"}, ModelError, "same kind"),
+        ("structure", TRAIN, {"teachers": ["fell-2018"]}, ModelError, "same kind and recipe"),
+        ("structure", TRAIN, {"teachers": ["default"]}, ModelError, "knows other words"),
+        ("genre", TRAIN, {"teachers": ["default"]}, InputError, "only the default structure"),
         ("structure", TRAIN, {"options": {"rate": "fast"}}, InputError, "option rate"),
         ("structure", TRAIN, {"options": {"rate": -1}}, InputError, "option rate"),
         ("genre", TRAIN, {"options": {"vocabulary": 0}}, InputError, "option vocabulary"),

@@ -29,6 +29,13 @@ from songform.cli.progress import progress_bar
 @click.option("--recipe", metavar="NAME", help="What to train, such as bijwadia-pooling.  [default: default]")
 @click.option("--init", metavar="NAME|DIR", help='A model to fine-tune; "default" for the shipped one.')
 @click.option(
+    "--teacher",
+    "teachers",
+    metavar="NAME|DIR",
+    multiple=True,
+    help="A structure model whose answers to learn too. With several, their mean.",
+)
+@click.option(
     "--epochs",
     metavar="N",
     type=click.IntRange(min=1),
@@ -46,6 +53,7 @@ def command(
     dev: Path | None,
     recipe: str | None,
     init: str | None,
+    teachers: tuple[str, ...],
     epochs: int | None,
     settings: dict[str, str],
     about: str,
@@ -80,6 +88,7 @@ def command(
             dev=held_out,
             recipe=recipe,
             init=init,
+            teachers=teachers,
             options=settings,
             epochs=epochs,
             seed=seed,

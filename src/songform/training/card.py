@@ -37,10 +37,7 @@ def _bullets(items: Iterator[str]) -> str:
 def _training(manifest: Manifest) -> Iterator[str]:
     training = manifest.training
     yield f"Trained on {_songs(training)}"
-    earlier = training.get("fine_tuned_from")
-    while earlier:
-        yield f"Fine-tuned from a model trained on {_songs(earlier)}"
-        earlier = earlier.get("fine_tuned_from")
+    yield from dict.fromkeys(_sources(training))
     if before := training.get("score_before"):
         yield f"Before fine-tuning, on the same dev songs: {before}."
     if languages := training.get("languages"):
@@ -55,6 +52,16 @@ def _training(manifest: Manifest) -> Iterator[str]:
     yield (
         "Settings: " + ", ".join([f"`{name}={it}`" for name, it in settings.items() if it is not None]) + "."
     )
+
+
+def _sources(training: Mapping[str, Any]) -> Iterator[str]:
+    """Every model that this one has learned from, at first or second hand."""
+    if earlier := training.get("fine_tuned_from"):
+        yield f"Fine-tuned from a model trained on {_songs(earlier)}"
+        yield from _sources(earlier)
+    for teacher in training.get("teachers", ()):
+        yield f"Taught by a model trained on {_songs(teacher)}"
+        yield from _sources(teacher)
 
 
 def _songs(training: Mapping[str, Any]) -> str:

@@ -39,6 +39,8 @@ class Job:
     options: Mapping[str, Any] = field(default_factory=dict)
     """The recipe's own settings: every key of its module's `OPTIONS`, with the user's changes."""
     progress: Progress = quiet
+    teachers: Sequence[ModelFolder] = ()
+    """Models of the same recipe whose answers to learn too. Only the default structure recipe has any."""
 
 
 @dataclass(frozen=True)

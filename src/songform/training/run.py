@@ -38,6 +38,7 @@ def train(
     dev: Sequence[Example] | None = None,
     recipe: str | None = None,
     init: str | os.PathLike[str] | None = None,
+    teachers: Sequence[str | os.PathLike[str]] = (),
     options: Mapping[str, Any] | None = None,
     epochs: int | None = None,
     seed: int = 0,
@@ -53,14 +54,18 @@ def train(
         dev: The songs on which choices are made. Without them, some artists of `songs` are held out.
         recipe: What to train: by default the recipe of `init`, or else "default".
         init: A model to fine-tune, by name or folder.
+        teachers: Default structure models, by name or folder, whose mean answer is learned too.
         options: Changes to the recipe's own settings.
         about: A sentence for the card on where the songs came from.
     """
     output = Path(output)
     refuse_existing(output / MANIFEST, force=force)
-    start = _starting_model(init, kind, recipe)
+    start = None if init is None else _model_like(init, kind, recipe)
     recipe = recipe or (start.manifest.recipe if start else "default")
     run, defaults = find_recipe(kind, recipe)
+    if teachers and (kind, recipe) != ("structure", "default"):
+        raise InputError("only the default structure recipe learns from teachers: leave them out")
+    taught_by = [_model_like(teacher, kind, recipe) for teacher in teachers]
     settings = _settings(recipe, defaults, options or {})
     songs = _usable(songs, kind, "training", MIN_SONGS)
     songs, dev = split_by_artist(songs, seed=seed) if dev is None else (songs, _usable(dev, kind, "dev", 1))
@@ -68,6 +73,8 @@ def train(
     # Checkpoints are filed under all that decides the result, so another job never resumes from them.
     origin = start and (start.path / WEIGHTS).read_bytes()
     digest = hashlib.sha256(repr((kind, recipe, settings, epochs, seed, origin, len(dev))).encode())
+    for teacher in taught_by:
+        digest.update((teacher.path / WEIGHTS).read_bytes())
     for song in (*songs, *dev):
         digest.update(repr(song).encode(errors="replace"))
     checkpoints = output / f".checkpoints-{digest.hexdigest()[:16]}"
@@ -76,10 +83,10 @@ def train(
     except OSError as error:
         raise OutputError(f"cannot write {output}: {error.strerror}") from error
 
-    job = Job(recipe, songs, dev, checkpoints, seed, epochs, start, settings, progress)
+    job = Job(recipe, songs, dev, checkpoints, seed, epochs, start, settings, progress, taught_by)
     try:
         trained = run(job)
-    except InputError:
+    except (InputError, ModelError):
         with suppress(OSError):  # a job that was refused leaves no empty folders behind
             checkpoints.rmdir()
             output.rmdir()
@@ -95,16 +102,16 @@ def train(
     return ModelFolder(output, manifest)
 
 
-def _starting_model(init: str | os.PathLike[str] | None, kind: str, recipe: str | None) -> ModelFolder | None:
-    if init is None:
-        return None
-    start = open_model(f"default-{kind}" if init == "default" else init)
-    if start.manifest.kind != kind or recipe not in (None, start.manifest.recipe):
+def _model_like(model: str | os.PathLike[str], kind: str, recipe: str | None) -> ModelFolder:
+    """A model to start or to learn from."""
+    folder = open_model(f"default-{kind}" if model == "default" else model)
+    if folder.manifest.kind != kind or recipe not in (None, folder.manifest.recipe):
         raise ModelError(
-            f"{init} is a {start.manifest.kind} model of the recipe {start.manifest.recipe}: "
-            "fine-tune it as the same kind and recipe"
+            f"{model} is a {folder.manifest.kind} model of the recipe {folder.manifest.recipe}: "
+            "use it for the same kind and recipe"
         )
-    return start
+    folder.session()  # says what is wrong with its weights
+    return folder
 
 
 def _settings(recipe: str, defaults: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -151,6 +158,8 @@ def _manifest(kind: str, job: Job, trained: Trained, about: str) -> Manifest:
         "epochs": job.epochs,
         "fine_tuned_from": job.init and job.init.manifest.training,
     }
+    if job.teachers:
+        training["teachers"] = [teacher.manifest.training for teacher in job.teachers]
     if job.init:
         training["score_before"] = headline(evaluate(load(job.init.path), job.dev).to_dict(kind))
     return Manifest(

@@ -34,30 +34,30 @@ def _rows(tensor: Tensor) -> Tensor:
     return tensor.reshape(-1, math.prod(map(int, tensor.shape[2:])))
 
 
-def _forget_some(words: Tensor) -> Tensor:
-    return torch.where(torch.rand(words.shape) < _WORD_DROPOUT, words.clamp(max=1), words)
+def _forget_some(words: Tensor, share: float) -> Tensor:
+    return torch.where(torch.rand(words.shape) < share, words.clamp(max=1), words)
 
 
 class _Layer(nn.Module):
     """Adds what it finds to `lines`, (songs * lines, width); `patterns` is (songs, filters, lines, lines)."""
 
-    def __init__(self) -> None:
+    def __init__(self, noise: float = 0) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(_WIDTH)
+        self.norm, self.noise = nn.LayerNorm(_WIDTH), noise
 
     def dropout(self, rows: Tensor, songs: int) -> Tensor:
         """One mask for all the lines of a song: far fewer random numbers, which are slow on a CPU."""
         if not self.training:
             return rows
-        mask = functional.dropout(rows.new_ones(songs, 1, _WIDTH), _DROPOUT)
+        mask = functional.dropout(rows.new_ones(songs, 1, _WIDTH), _DROPOUT * self.noise)
         return _rows(rows.view(songs, -1, _WIDTH) * mask)
 
 
 class _Convolution(_Layer):
     """Mixes each line with the two on either side."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, noise: float) -> None:
+        super().__init__(noise)
         self.narrow = nn.Linear(_WIDTH, 48)
         self.window = nn.Linear(5 * 48, _WIDTH)
         self.out = nn.Linear(_WIDTH, _WIDTH)
@@ -74,8 +74,8 @@ class _Convolution(_Layer):
 class _Recurrence(_Layer):
     """Carries counts and context along the whole song, in both directions."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, noise: float) -> None:
+        super().__init__(noise)
         self.lstm = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True)
 
     def forward(self, lines: Tensor, patterns: Tensor) -> Tensor:
@@ -104,14 +104,18 @@ class _Attention(_Layer):
 
 
 class StructureNetwork(nn.Module):
-    """Takes the arrays of `songform.structure.features`, then the given borders and labels."""
+    """Takes the arrays of `songform.structure.features`, then the given borders and labels.
+
+    `noise` is a factor on all its dropout.
+    """
 
     meanings: Tensor
     rhymes: Tensor
     sharpness: Tensor
 
-    def __init__(self, words: int) -> None:
+    def __init__(self, words: int, *, noise: float = 1) -> None:
         super().__init__()
+        self.noise = noise
         self.register_buffer("meanings", torch.zeros(words + 2, VECTORS, dtype=torch.int8))
         self.register_buffer("rhymes", torch.zeros(ENDINGS, VECTORS, dtype=torch.int8))
         self.register_buffer("sharpness", torch.ones(1 + len(LABELS)))
@@ -125,7 +129,7 @@ class StructureNetwork(nn.Module):
         self.wording = nn.Linear(4 * (VECTORS + _LEARNED), 48)
         self.lines = nn.Linear(48 + 2 * 6 + 4 + 8 + SHAPE + 2 * _FILTERS + 2 * REACH * _CHANNELS, _WIDTH)
         self.layers = nn.ModuleList(
-            [_Convolution(), _Attention(), _Recurrence(), _Attention(), _Convolution()]
+            [_Convolution(noise), _Attention(), _Recurrence(noise), _Attention(), _Convolution(noise)]
         )
         self.head = nn.Sequential(
             nn.LayerNorm(_WIDTH),
@@ -134,7 +138,7 @@ class StructureNetwork(nn.Module):
             nn.Linear(64, 1 + len(LABELS) + 2 * PLACES),
         )
 
-    def encode(
+    def logits(
         self,
         pairs: Tensor,
         near: Tensor,
@@ -147,9 +151,9 @@ class StructureNetwork(nn.Module):
         given_borders: Tensor,
         given_labels: Tensor,
     ) -> Tensor:
-        """(songs * lines, width) for songs of one length."""
+        """(songs * lines, 1 + labels + 2 * PLACES) for songs of one length: border, labels, side task."""
         if self.training:
-            words, edge_words = _forget_some(words), _forget_some(edge_words)
+            words, edge_words = (_forget_some(it, _WORD_DROPOUT * self.noise) for it in (words, edge_words))
         topic = functional.embedding(words, self.meanings).float().sum(2) / 200
         wording = [
             topic,
@@ -157,7 +161,8 @@ class StructureNetwork(nn.Module):
             self.common(words.clamp(max=_COMMON_WORDS)).sum(2) * 0.3,
             self.common(edge_words.clamp(max=_COMMON_WORDS)),
         ]
-        worded = functional.dropout(torch.cat(list(map(_rows, wording)), 1), _WORDING_DROPOUT, self.training)
+        worded = torch.cat(list(map(_rows, wording)), 1)
+        worded = functional.dropout(worded, _WORDING_DROPOUT * self.noise, self.training)
 
         vectors = (
             (bags, 1.5),
@@ -187,17 +192,10 @@ class StructureNetwork(nn.Module):
         lines = self.lines(torch.cat([self.wording(worded).relu(), *map(_rows, parts)], 1))
         for layer in self.layers:
             lines = layer(lines, patterns)
-        return lines  # type: ignore[no-any-return]
-
-    def logits(self, **inputs: Tensor) -> Tensor:
-        """(songs * lines, 1 + labels + 2 * PLACES): border, labels, side task."""
-        return self.head(self.encode(**inputs)).float()  # type: ignore[no-any-return]
+        return self.head(lines).float()  # type: ignore[no-any-return]
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         """The calibrated probabilities of a border before each line, and of each line's label."""
-        hidden, last = self.head[:-1](self.encode(*inputs)), self.head[-1].state_dict(keep_vars=True)
-        # Cutting and scaling the weights, and not the logits, is done once, when the model loads.
-        weight, bias = (last[name][: 1 + len(LABELS)] for name in ("weight", "bias"))
-        logits = functional.linear(hidden, weight * self.sharpness[:, None], bias * self.sharpness)
+        logits = self.logits(*inputs)[:, : 1 + len(LABELS)] * self.sharpness
         borders, labels = logits.split([1, len(LABELS)], 1)
         return borders.sigmoid(), labels.softmax(1)

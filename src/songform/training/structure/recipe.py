@@ -1,7 +1,9 @@
 """The recipe of the default structure model."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,17 +11,18 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn import functional
 
+from songform.errors import ModelError
 from songform.evaluation.corpus import Example
+from songform.models import ModelFolder
 from songform.song import LABELS
 from songform.structure.features import Features
-from songform.structure.model import UNKNOWN
-from songform.training.arithmetic import fast_arithmetic
 from songform.training.export import restore, to_onnx
 from songform.training.loop import fit
 from songform.training.recipe import Job, Trained
 from songform.training.structure.batches import NO_LABEL, Batch, batch_of, by_length, varied
 from songform.training.structure.embeddings import count_vectors
-from songform.training.structure.network import PLACES, VECTORS, StructureNetwork
+from songform.training.structure.loss import loss
+from songform.training.structure.network import VECTORS, StructureNetwork
 from songform.training.structure.optimizer import MuonAndAdam
 from songform.training.vocabulary import common_words
 
@@ -33,7 +36,8 @@ _DESCRIPTION = (
 _EPOCHS, _TUNING_EPOCHS, _TUNING_RATE = 14, 4, 0.1
 _LEAST_STEPS, _MOST_EPOCHS = 3_000, 42
 """A small corpus has few steps an epoch, so it gets more epochs."""
-_LABEL_WEIGHT, _PLACE_WEIGHT = 0.5, 0.12
+_TAUGHT_NOISE = 1 / 3
+"""Teachers' answers cannot be learned by heart as a corpus's can, so less dropout will do."""
 
 _log = logging.getLogger(__name__)
 
@@ -41,15 +45,17 @@ _log = logging.getLogger(__name__)
 def train(job: Job) -> Trained:
     torch.manual_seed(job.seed)
     job.progress("reading words", 0, None)
+    noise = _TAUGHT_NOISE if job.teachers else 1
     if job.init:
         settings = job.init.manifest.features
-        network = StructureNetwork(len(settings["vocabulary"].split()))
+        network = StructureNetwork(len(settings["vocabulary"].split()), noise=noise)
         restore(network, job.init)
     else:
         words = common_words(job.train, job.options["vocabulary"])
-        settings, network = {"name": "default", "vocabulary": " ".join(words)}, StructureNetwork(len(words))
+        settings = {"name": "default", "vocabulary": " ".join(words)}
+        network = StructureNetwork(len(words), noise=noise)
         network.meanings, network.rhymes = map(torch.tensor, count_vectors(job.train, words, VECTORS))
-    features = Features(settings)
+    features, teachers = Features(settings), [_teacher(folder, settings) for folder in job.teachers]
 
     def batches(random: np.random.Generator) -> Iterator[Batch]:
         for songs in by_length(list(varied(job.train, random)), random):
@@ -71,7 +77,7 @@ def train(job: Job) -> Trained:
         network,
         job,
         batches=batches,
-        loss=lambda batch: _loss(network, batch),
+        loss=partial(loss, network, teachers),
         optimizer=MuonAndAdam(network, matrices, rate),
         epochs=job.epochs or epochs,
         steps=steps,
@@ -87,31 +93,26 @@ def train(job: Job) -> Trained:
     varying = {name: [2, 3] if name == "pairs" else [1] for name in example}
     weights = to_onnx(network, example, outputs=["borders", "labels"], varying=varying)
     # A network that has never seen a label must not name any.
-    has_labels = any(any(song.labels) for song in job.train) or (job.init and job.init.manifest.labels)
+    has_labels = (
+        teachers or (job.init and job.init.manifest.labels) or any(any(it.labels) for it in job.train)
+    )
     threshold = max(scores, key=scores.__getitem__)
     return Trained(
         weights, settings, LABELS if has_labels else [], {"border": threshold}, job.train, _DESCRIPTION
     )
 
 
-def _loss(network: StructureNetwork, batch: Batch) -> Tensor:
-    with fast_arithmetic():
-        logits = network.logits(**batch.inputs)
-    borders, labels, before, after = logits.split([1, len(LABELS), PLACES, PLACES], -1)
-    asked = batch.inputs["given_borders"] == UNKNOWN
-    asked[:, 0] = False
-    starts = (batch.before == 0).flatten().float()
-    loss = functional.binary_cross_entropy_with_logits(
-        borders[:, 0], starts, asked.flatten().float(), reduction="sum"
-    )
-    loss += _LABEL_WEIGHT * functional.cross_entropy(
-        labels, batch.labels.flatten(), ignore_index=NO_LABEL, reduction="sum"
-    )
-    for guess, place in (before, batch.before), (after, batch.after):
-        loss += _PLACE_WEIGHT * functional.cross_entropy(
-            guess, place.flatten().clamp(max=PLACES - 1), reduction="sum"
+def _teacher(folder: ModelFolder, settings: Mapping[str, Any]) -> StructureNetwork:
+    """Teachers read the very arrays that the network in training does."""
+    if folder.manifest.features != settings:
+        raise ModelError(
+            f"the teacher in {folder.path} knows other words: give it as --init too, or train it on this corpus"
         )
-    return loss / 1_000
+    if not folder.manifest.labels:
+        raise ModelError(f"the teacher in {folder.path} has no labels: give one that was trained with them")
+    teacher = StructureNetwork(len(settings["vocabulary"].split()))
+    restore(teacher, folder)
+    return teacher.eval()
 
 
 @torch.no_grad()
@@ -148,5 +149,5 @@ def _sharpness(logits: Tensor, starts: Tensor, labels: Tensor) -> Tensor:
             + (factor - 1) ** 2
         )
 
-    border, label = (minimize_scalar(loss, bounds=(0.4, 1.5)).x for loss in (border_loss, label_loss))
+    border, label = (minimize_scalar(it, bounds=(0.4, 1.5)).x for it in (border_loss, label_loss))
     return torch.tensor([border] + [label] * len(LABELS), dtype=torch.float32)
