@@ -105,9 +105,7 @@ def train(job: Job) -> Trained:
 def _teacher(folder: ModelFolder, settings: Mapping[str, Any]) -> StructureNetwork:
     """Teachers read the very arrays that the network in training does."""
     if folder.manifest.features != settings:
-        raise ModelError(
-            f"the teacher in {folder.path} knows other words: give it as --init too, or train it on this corpus"
-        )
+        raise ModelError(f"the teacher in {folder.path} knows other words: give it as --init too")
     if not folder.manifest.labels:
         raise ModelError(f"the teacher in {folder.path} has no labels: give one that was trained with them")
     teacher = StructureNetwork(len(settings["vocabulary"].split()))
