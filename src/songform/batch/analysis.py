@@ -34,7 +34,8 @@ class Analysis:
 
     def __call__(self, chunk: Chunk, finish: Finish[Result]) -> list[Result | SongformError]:
         """The result of each song, or its error with the file and line."""
-        with self._loading() if cores() > 1 else nullcontext():
+        is_first = not _loaded.cache_info().currsize
+        with self._loading() if is_first and cores() > 1 else nullcontext():
             parsed = [self._parse(item) for item in chunk]
         analyzer = self._analyzer()
         try:
