@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 from contextlib import suppress
-from importlib import import_module
 
 
 def run() -> None:
@@ -22,10 +21,10 @@ def run() -> None:
                 os._exit(0)
 
     gc.disable()  # imports make many objects and no garbage
-    from songform.cli import COMMANDS, main
+    from songform.cli import main
 
-    if sys.argv[1:] and sys.argv[1] in COMMANDS:
-        import_module(f"songform.cli.{sys.argv[1]}")
+    if sys.argv[1:]:
+        main.get_command(main.context_class(main), sys.argv[1])  # imports the subcommand
     gc.freeze()
     gc.enable()
 

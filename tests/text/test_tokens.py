@@ -47,6 +47,8 @@ def test_a_batch_has_the_words_of_its_songs(songs):
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.text(max_size=30))
 def test_any_word_can_go_in_a_vocabulary(line):
+    found = list(dict.fromkeys(words(line)))
+    assert words(" ".join(found)) == found
     hashes = Tokens([[line]]).words
     for word in words(line):
         assert Vocabulary(word.split())(hashes).tolist() == [int(each == word) for each in words(line)]

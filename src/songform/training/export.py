@@ -44,8 +44,7 @@ def to_onnx(
 
 
 def stored_arrays(folder: ModelFolder) -> dict[str, NDArray[np.generic]]:
-    """The named arrays in a model's weights."""
-    folder.session()  # says what is wrong with a damaged file
+    """The named arrays in a model's weights, which `train` has already checked to load."""
     graph = onnx.load_from_string((folder.path / WEIGHTS).read_bytes()).graph
     arrays = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
     for node in graph.node:  # the exporter stores equal arrays once

@@ -19,9 +19,9 @@ from songform.structure.features import Features
 from songform.training.export import restore, to_onnx
 from songform.training.loop import fit
 from songform.training.recipe import Job, Trained
-from songform.training.structure.batches import NO_LABEL, Batch, batch_of, by_length, varied
+from songform.training.structure.batches import Batch, batch_of, by_length, varied
 from songform.training.structure.embeddings import count_vectors
-from songform.training.structure.loss import loss
+from songform.training.structure.loss import loss, surprise
 from songform.training.structure.network import VECTORS, StructureNetwork
 from songform.training.structure.optimizer import MuonAndAdam
 from songform.training.vocabulary import common_words
@@ -47,9 +47,7 @@ def train(job: Job) -> Trained:
     job.progress("reading words", 0, None)
     noise = _TAUGHT_NOISE if job.teachers else 1
     if job.init:
-        settings = job.init.manifest.features
-        network = StructureNetwork(len(settings["vocabulary"].split()), noise=noise)
-        restore(network, job.init)
+        settings, network = job.init.manifest.features, _restored(job.init, noise)
     else:
         words = common_words(job.train, job.options["vocabulary"])
         settings = {"name": "default", "vocabulary": " ".join(words)}
@@ -102,15 +100,19 @@ def train(job: Job) -> Trained:
     )
 
 
+def _restored(folder: ModelFolder, noise: float = 1) -> StructureNetwork:
+    network = StructureNetwork(len(folder.manifest.features["vocabulary"].split()), noise=noise)
+    restore(network, folder)
+    return network
+
+
 def _teacher(folder: ModelFolder, settings: Mapping[str, Any]) -> StructureNetwork:
     """Teachers read the very arrays that the network in training does."""
     if folder.manifest.features != settings:
         raise ModelError(f"the teacher in {folder.path} knows other words: give it as --init too")
     if not folder.manifest.labels:
         raise ModelError(f"the teacher in {folder.path} has no labels: give one that was trained with them")
-    teacher = StructureNetwork(len(settings["vocabulary"].split()))
-    restore(teacher, folder)
-    return teacher.eval()
+    return _restored(folder).eval()
 
 
 @torch.no_grad()
@@ -142,10 +144,7 @@ def _sharpness(logits: Tensor, starts: Tensor, labels: Tensor) -> Tensor:
 
     def label_loss(factor: float) -> float:
         scaled = logits[:, 1 : 1 + len(LABELS)] * factor
-        return (
-            float(functional.cross_entropy(scaled, labels, ignore_index=NO_LABEL, reduction="sum"))
-            + (factor - 1) ** 2
-        )
+        return float(surprise(scaled, labels)) + (factor - 1) ** 2
 
     border, label = (minimize_scalar(it, bounds=(0.4, 1.5)).x for it in (border_loss, label_loss))
     return torch.tensor([border] + [label] * len(LABELS), dtype=torch.float32)
