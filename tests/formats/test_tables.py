@@ -214,6 +214,17 @@ def test_a_bad_quote_gives_one_message_and_every_other_row(fault, separator, col
     assert re.match(rf"line {2 + 5 * bad}: a quote .* up to line {6 + 5 * bad}:", error)
 
 
+@pytest.mark.parametrize("fault", ["not closed", "not opened"])
+@pytest.mark.parametrize("bad", [0, 2, 4])
+def test_a_bad_quote_spoils_one_row_where_lyrics_start_below_their_quote(fault, bad):
+    lyrics = "\nSalt on the window,Smoke on the stair,Nobody there\n,\n"
+    cells = [SPOILT[fault](f'"{lyrics}"') if n == bad else f'"{lyrics}"' for n in range(5)]
+    rows = [f"Harbour Choir,T{n},{cell}\n" for n, cell in enumerate(cells)]
+    good, (error,) = read_all("".join(["artist,title,lyrics\n", *rows]))
+    assert good == [(f"T{n}", lyrics) for n in range(5) if n != bad]
+    assert error.startswith(f"line {2 + 4 * bad}: a quote ")
+
+
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(st.text('a", \n;', max_size=12).map("la{}".format), min_size=1, max_size=6),

@@ -83,7 +83,7 @@ class Cutter:
         while self._lines.skip_blank(self._separator):
             number = self._lines.passed + 1
             cells, length = self._cells_at(0)
-            if cells is None or self._is_cut_short(cells, length):
+            if cells is None or self._is_out_of_step(cells, length):
                 length = self._next_row(1, _MAX_ROW_LINES)
                 if self._lines.peek(1, length) and not self._starts_row(length):
                     raise malformed(number, f"this row has no end within {_ROW_LIMIT}: close its quote")
@@ -109,16 +109,9 @@ class Cutter:
         except csv.Error:
             return None, 1
 
-    def _is_cut_short(self, cells: list[str], length: int) -> bool:
-        """Whether more of this row's lyrics follow it, up to a quote that closes nothing."""
-        if self._lines.passed < self._checked_to:
-            return False
-        following = next(filter(str.strip, self._lines.peek(3, length)), "")
-        # `Tide,` is a row without lyrics, or one whose opening quote is missing.
-        is_bare_title = self._width == 2 and following.rstrip().partition(",")[1:] == (",", "")
-        if self._least <= len(cells) <= self._width and (is_bare_title or self._is_like_a_row(following)):
-            return False
-        if not self._ends_with_lyrics and self._is_whole(cells, self._lines.peek(length)):
+    def _is_out_of_step(self, cells: list[str], length: int) -> bool:
+        """Whether this row ends in the wrong place: lyrics follow it, up to a quote that closes nothing."""
+        if self._lines.passed < self._checked_to or self._ends_plainly(cells, length):
             return False
         end = self._next_row(length, _MAX_SUNG_LINES)
         rest = "".join(self._lines.peek(end - length, length)).rstrip()
@@ -128,6 +121,20 @@ class Cutter:
             f'"{self._separator}' in rest.rpartition("\n")[2] + self._separator
         )  # `home"` or `home",1999`
         return has_end and closes and rest.count('"') % 2 == 1
+
+    def _ends_plainly(self, cells: list[str], length: int) -> bool:
+        """Whether there is no reason to look further ahead."""
+        # A quote that was left open is closed by the next row's, if that ends its line: `7,Tide,"`.
+        last, *after = self._lines.peek(4, length - 1)
+        if length > 1 and last.rstrip().endswith(f'{self._separator}"') and self._starts_row(length - 1):
+            return False
+        following = next(filter(str.strip, after), "")
+        # `Tide,` is a row without lyrics, or one whose opening quote is missing.
+        is_bare_title = self._width == 2 and following.rstrip().partition(",")[1:] == (",", "")
+        is_filled = self._least <= len(cells) <= self._width and bool(cells[self._least - 1])
+        if is_filled and (is_bare_title or self._is_like_a_row(following)):
+            return True
+        return not self._ends_with_lyrics and self._is_whole(cells, self._lines.peek(length))
 
     def _next_row(self, first: int, most: int) -> int:
         """How many lines ahead the next whole row starts, from `first` on."""
