@@ -199,6 +199,17 @@ def test_a_table_s_encoding_is_told_from_the_rows_that_show_it():
     assert list(read_records(io.BytesIO(table.encode("cp1251"))))[-1].content == table.rpartition(",")[2]
 
 
+@pytest.mark.parametrize("rows", [1, 5000])
+@pytest.mark.parametrize("stray", ["Nobody’s home", "Coração"])
+def test_utf_8_with_a_windows_row_is_never_garbled(stray, rows):
+    table = f"title,lyrics\nT,{stray}\n".encode("cp1252") + "T,At the café\n".encode() * rows
+    with pytest.raises(InputError, match=r"mixes UTF-8.*--encoding"):
+        list(read_records(io.BytesIO(table)))
+    bad, *good = read_records(io.BytesIO(table), encoding="utf-8")
+    assert isinstance(bad.content, InputError)
+    assert [record.content for record in good] == ["At the café"] * rows
+
+
 def test_a_table_whose_encoding_shows_late_names_the_option():
     table = b"title,lyrics\n" + b"T,Row me home\n" * 20_000 + "T,café".encode("cp1252")
     assert "--encoding" in str(list(read_records(io.BytesIO(table)))[-1].content)
