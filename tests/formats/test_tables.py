@@ -253,6 +253,11 @@ def test_whisper_s_tsv_is_never_quoted():
     assert words(song) == ['"Row me home"', '"Over the foam']
 
 
+def test_a_transcript_that_was_saved_again_with_quotes_loses_them():
+    song = parse('"start"\t"end"\t"text"\n"0"\t"14"\t"Row me ""home"""\n"14"\t"19"\t"Over the foam"\n')
+    assert [line[:3] for line in song.lines] == [('Row me "home"', 0, 14), ("Over the foam", 14, 19)]
+
+
 def test_columns_with_one_name_or_none_are_all_kept():
     (record,) = read_records(io.BytesIO(b"note,note,note_2,,lyrics,\na,b,c,d,la,\n"), "csv")
     assert record.columns == {"note": "a", "note_2_2": "b", "note_2": "c", "column_4": "d"}

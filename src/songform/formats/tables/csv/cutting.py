@@ -72,7 +72,8 @@ class Cutter:
         self._lines, self._header, self._ends_with_lyrics = lines, header, ends_with_lyrics
         self._separator, self._width = header.separator, len(header.names)
         self._least = max([place for place, name in enumerate(header.names, 1) if name], default=1)
-        self._is_whisper = header.separator == "\t" and header.names == ["start", "end", "text"]
+        is_plain_tsv = header.separator == "\t" and not header.is_quoted
+        self._is_whisper = is_plain_tsv and header.names == ["start", "end", "text"]
         # Like a row are `7,Tide` and `7, "Salt`. Neither `Row, row,` nor `She said, ""Row` is.
         is_tight = header.separator == "," and not header.is_spaced
         between_cells = r',(?:\S| "(?!"))' if is_tight else re.escape(header.separator)

@@ -23,6 +23,7 @@ class Header(NamedTuple):
     names: list[str]
     is_spaced: bool
     """Whether a space follows every separator, as in "title, lyrics"."""
+    is_quoted: bool
 
     @property
     def known_names(self) -> int:
@@ -69,7 +70,7 @@ def _candidates(top: Sequence[str], check: HeaderCheck) -> Iterator[Header]:
                 names = [name.strip() for name in next(_reader([line[:100_000]], separator))]
                 is_spaced = not re.search(rf"[{separator}]\S", line)
                 has_fitting = has_fitting or not check(names)
-                yield Header(number, separator, names, is_spaced)
+                yield Header(number, separator, names, is_spaced, '"' in line)
 
 
 def _likelihood(header: Header) -> tuple[int, bool, int]:
