@@ -17,7 +17,7 @@ from songform.structure.choruses import lacks_its_chorus, with_chorus
 from songform.structure.given import Outline, flattened, outline
 from songform.structure.model import StructureModel
 from songform.structure.sections import build_sections
-from songform.text.language import identify_languages
+from songform.text.language import language_of
 from songform.text.tokens import Tokens
 
 _BATCH_SONGS, _BATCH_PAIRS = 64, 250_000
@@ -127,7 +127,7 @@ class Analyzer:
             return []
         tokens = Tokens([each.texts for each in outlines])
         beliefs = list(self._structure(tokens, [each.given for each in outlines]))
-        languages = identify_languages(tokens)
+        languages = [language_of(each.texts) for each in outlines]
         verdicts = list(self._genre(tokens, languages))
 
         songs = []

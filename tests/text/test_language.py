@@ -1,7 +1,6 @@
 import pytest
 
-from songform.text.language import identify_languages, is_language, language_name
-from songform.text.tokens import Tokens
+from songform.text.language import is_language, language_name, language_of
 
 
 @pytest.mark.parametrize(
@@ -20,7 +19,7 @@ from songform.text.tokens import Tokens
     ],
 )
 def test_a_song_s_language_has_its_usual_code(lines, code):
-    assert identify_languages(Tokens([lines])) == [code]
+    assert language_of(lines) == code
     assert code is None or is_language(code)
 
 

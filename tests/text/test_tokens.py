@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from songform.text.language import identify_languages
+from songform.text.language import is_language, language_of
 from songform.text.tokens import Tokens, Vocabulary
 
 
@@ -41,7 +41,7 @@ def test_a_batch_has_the_words_of_its_songs(songs):
     tokens = Tokens(songs)
     assert tokens.words.tolist() == [word for song in songs for word in Tokens([song]).words.tolist()]
     assert list(map(len, tokens.song_spellings())) == list(map(len, songs))
-    assert len(identify_languages(tokens)) == len(songs)
+    assert all(code is None or is_language(code) for code in map(language_of, songs))
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -71,4 +71,4 @@ def test_languages():
         ["早晨的船已經離開", "我一個人站在碼頭"],
         ["123 456", "..."],
     ]
-    assert identify_languages(Tokens(songs)) == ["en", "es", "zh", None]
+    assert list(map(language_of, songs)) == ["en", "es", "zh", None]

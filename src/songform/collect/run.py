@@ -15,8 +15,7 @@ from songform.collect.services import CATALOGS, LYRICS_SOURCES, Catalog, LyricsS
 from songform.collect.wanted import Wanted
 from songform.evaluation.corpus import corpus_row
 from songform.genre.parents import parent_genres
-from songform.text.language import identify_languages
-from songform.text.tokens import Tokens
+from songform.text.language import language_of
 
 
 def collect(
@@ -90,7 +89,7 @@ class _Run:
     def _row(self, track: Track, id_: str) -> dict[str, Any]:
         song = song_of(self.answers.ask(self.lyrics.lyrics, track, on_fault=Loss.LYRICS_FAULT))
         lines = [line.text for line in song.written_out().lines]
-        [language] = identify_languages(Tokens([lines]))
+        language = language_of(lines)
         if self.language not in (None, language and language.partition("-")[0]):
             raise Lost(Loss.LANGUAGE, language or "")
         if lines in self.corpus.words:

@@ -24,8 +24,7 @@ from songform.formats.source import blaming
 from songform.formats.tables.columns import plain_name
 from songform.genre.parents import parent_genres
 from songform.song import LABELS, Line, Section, Song, check_size
-from songform.text.language import identify_languages
-from songform.text.tokens import Tokens
+from songform.text.language import language_of
 
 _HEADERS = {f"[{label}]": label for label in LABELS}
 _LANGUAGE_BATCH = 200
@@ -169,8 +168,5 @@ def _with_languages(examples: Iterator[Example]) -> Iterator[Example]:
     while batch := list(islice(examples, _LANGUAGE_BATCH)):
         # Three letters are right for a language without a shorter code, but not for all, as in "eng".
         trusted = trusted or any(len(example.language or "") == 2 for example in batch)
-        unknown = [index for index, example in enumerate(batch) if not (trusted and example.language)]
-        languages = identify_languages(Tokens([batch[index].lines for index in unknown])) if unknown else []
-        for index, language in zip(unknown, languages, strict=True):
-            batch[index] = replace(batch[index], language=language)
-        yield from batch
+        for it in batch:
+            yield it if trusted and it.language else replace(it, language=language_of(it.lines))

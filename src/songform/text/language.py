@@ -11,11 +11,13 @@ import fasttext
 
 from songform.text.bundled import bundled
 from songform.text.language_names import NAMES
-from songform.text.tokens import Tokens
 
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 12, 3_000
-_SURE = 0.35
-"""Below this probability the model mostly guesses at a language that it lacks, such as romanised Hindi."""
+_LOOKS = (4, 0.75), (14, 0.35)
+"""How many lines are read, and how sure the model must be: a first look settles most songs.
+
+Below the last probability it mostly guesses at a language that it lacks, such as romanised Hindi.
+"""
+_SAMPLE_CHARACTERS = 3_000
 _VARIETIES = {
     **dict.fromkeys(("als", "bar", "nds", "pfl"), "de"),
     **dict.fromkeys(("wuu", "yue"), "zh"),
@@ -35,24 +37,23 @@ def is_language(code: str) -> bool:
     return code in NAMES
 
 
-def identify_languages(tokens: Tokens) -> list[str | None]:
-    """Each song's main language as an ISO 639 code, or None where it is not recognised."""
-    return [_language(lines) for lines in tokens.songs]
-
-
 def language_name(code: str) -> str:
     """The English name of the language with this code, or else the code."""
     return NAMES.get(code, code)
 
 
-def _language(lines: Sequence[str]) -> str | None:
+def language_of(lines: Sequence[str]) -> str | None:
+    """A song's main language as an ISO 639 code, or None where it is not recognised."""
     distinct = list(dict.fromkeys(lines))
-    sample = " ".join(distinct[:: ceil(len(distinct) / _SAMPLE_LINES) or 1])[:_SAMPLE_CHARACTERS]
-    if not sample.isprintable():  # the model takes one line of UTF-8
-        sample = _NOT_WORDS.sub(" ", sample)
-    labels, _ = _model().predict(unicodedata.normalize("NFC", sample).lower(), threshold=_SURE)
-    code = labels[0].removeprefix("__label__") if labels else ""
-    return code if code in NAMES else _VARIETIES.get(code)
+    for count, sure in _LOOKS:
+        sample = " ".join(distinct[:: ceil(len(distinct) / count) or 1])[:_SAMPLE_CHARACTERS]
+        if not sample.isprintable():  # the model takes one line of UTF-8
+            sample = _NOT_WORDS.sub(" ", sample)
+        labels, _ = _model().predict(unicodedata.normalize("NFC", sample).lower(), threshold=sure)
+        if labels:
+            code = labels[0].removeprefix("__label__")
+            return code if code in NAMES else _VARIETIES.get(code)
+    return None
 
 
 @cache
