@@ -43,4 +43,6 @@ def open_session(weights: Path) -> Session:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # planned once for each input shape, and every song has its own
-    return Session(weights, options, providers=["CPUExecutionProvider"])
+    # On a CPU, that fused operator takes several times as long as the two that it replaces.
+    unfused = ["SkipLayerNormFusion"]
+    return Session(weights, options, providers=["CPUExecutionProvider"], disabled_optimizers=unfused)
