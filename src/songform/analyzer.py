@@ -109,11 +109,12 @@ class Analyzer:
         is_settled = bool(song.genre_scores or song.genre_note)
         if resegment:
             song = flattened(song)
+        hunches: dict[int, float] = {}
         if not verbatim and (reline or (not is_settled and is_unbroken(song))):
-            song = with_lines(song, self._lines, anew=reline)
+            song, hunches = with_lines(song, self._lines, anew=reline)
         if lacks_its_chorus(song) and "chorus" in self._structure.labels:
-            song = self._with_chorus(outline(song, keep_borders=is_settled))
-        return outline(song, keep_borders=is_settled and not resegment)
+            song = self._with_chorus(outline(song, keep_borders=is_settled, hunches=hunches))
+        return outline(song, keep_borders=is_settled and not resegment, hunches=hunches)
 
     def _with_chorus(self, draft: Outline) -> Song:
         tokens = Tokens([draft.texts])

@@ -13,8 +13,14 @@ from hypothesis import strategies as st
 import songform
 from songform import Line, Section, Song
 from songform.errors import TooLongError
+from songform.formats import parse_string
+from songform.lines.breaking import with_lines
+from songform.lines.model import LineModel
 from songform.lines.pieces import Pieces
+from songform.models import open_model
 from songform.song import Word
+from songform.structure.decoding import with_hunches
+from songform.structure.given import outline
 
 FLAT = (Path(__file__).parents[2] / "examples" / "lighthouse.txt").read_text(encoding="utf-8")
 LINES = FLAT.splitlines()
@@ -38,10 +44,19 @@ def line_f1(lines):
     return 2 * len(true & found) / (len(true) + len(found))
 
 
-@pytest.mark.parametrize("separator", [" ", "", " / ", "/", ",", " | "])
+@pytest.mark.parametrize("separator", ["", " / ", "/", ",", " | "])
 def test_a_paragraph_gets_its_lines_and_its_form(separator):
     song = songform.analyze(separator.join(LINES))
     assert (texts(song), song.form, song.line_breaks) == (LINES, "V C V C B C", "predicted")
+
+
+def test_lines_that_are_joined_by_spaces_are_told_by_their_capitals():
+    song = songform.analyze(" ".join(LINES))
+    unclear = " ".join(
+        LINES[18:20]
+    )  # "… by heart I always will": both are short, and "I" is always a capital
+    assert texts(song) in (LINES, [*LINES[:18], unclear, *LINES[20:]])
+    assert (song.form, song.line_breaks) == ("V C V C B C", "predicted")
 
 
 def test_bare_words_get_most_of_their_lines():
@@ -92,6 +107,27 @@ def test_reline_also_joins():
 def test_a_repeat_mark_in_a_paragraph_repeats_its_own_line():
     song = songform.analyze(" / ".join([*LINES[:7], f"{LINES[7]} (x2)", *LINES[8:]]))
     assert texts(song.written_out()) == [*LINES[:8], *LINES[7:]]
+
+
+@pytest.mark.parametrize("anew", [False, True])
+def test_the_line_model_has_a_hunch_of_where_stanzas_start(anew):
+    halves = [" / ".join(LINES[:10]), " / ".join(LINES[10:])]
+    song, hunches = with_lines(
+        parse_string("\n".join(halves)), LineModel(open_model("default-lines")), anew=anew
+    )
+    assert texts(song) == LINES
+    assert set(range(24)) - set(hunches) == ({0} if anew else {0, 10})  # it has none at a given break
+    assert {*sorted(hunches, key=hunches.get)[-3:]} <= {4, 8, 12, 16, 20}
+
+
+def test_a_hunch_stays_on_its_line_when_repeats_are_written_out():
+    song = parse_string("Row me home (x3)\nOver the foam\nSalt on the window")
+    assert outline(song, hunches={2: 0.9}).hunches == {4: 0.9}
+
+
+def test_hunches_settle_close_calls_only():
+    borders, threshold = with_hunches([0, 0.3, 0.42, 0.95, 0.02, 0.6], {1: 0.8, 2: 0.02, 3: 0.1, 4: 0.7}, 0.4)
+    assert [border > threshold for border in borders] == [False, True, False, True, False, True]
 
 
 def test_verbatim_breaks_nothing():

@@ -1,5 +1,6 @@
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -29,6 +30,22 @@ def test_words(line, expected):
 
 def test_decomposed_accents_make_the_same_words():
     assert words(unicodedata.normalize("NFD", "canción 바다")) == ["canción", "바다"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "sounds", "affixes"),
+    [
+        ("Cantado", "cansado", [True, True], [True, True, True]),
+        ("mesa", "tierra", [False, True], [False, False, False]),  # an assonance
+        ("light", "boat", [False, False], [False, False, False]),
+        ("go", "ago", [True, False], [True, False, False]),
+        ("ДОРОГА", "тревога", [True, True], [True, True, False]),
+    ],
+)
+def test_words_that_end_or_start_alike_share_hashes(one, other, sounds, affixes):
+    parts = Tokens([[one, other]]).parts(np.arange(2))
+    assert np.equal(*parts.sounds).tolist() == sounds
+    assert np.equal(*parts.affixes).tolist() == affixes
 
 
 def test_a_vocabulary_numbers_its_own_words():

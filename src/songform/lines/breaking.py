@@ -38,8 +38,11 @@ def _width(text: str) -> int:
     return len(text) if text.isascii() else len(text) + 2 * len(_HAN.findall(text))
 
 
-def with_lines(song: Song, model: LineModel, *, anew: bool = False) -> Song:
-    """`song` with the line breaks that `model` adds. With `anew`, its own breaks are only evidence."""
+def with_lines(song: Song, model: LineModel, *, anew: bool = False) -> tuple[Song, dict[int, float]]:
+    """`song` with the line breaks that `model` adds. With `anew`, its own breaks are only evidence.
+
+    Also gives the model's hunches: for each line that it starts, the probability that a stanza starts too.
+    """
     lines, anew = song.lines, anew or song.line_breaks == "segments"
     # A break stays at a section's end, and around a line that carries a repeat mark or a translation.
     last = set(accumulate([len(section.lines) for section in song.sections]))
@@ -50,29 +53,36 @@ def with_lines(song: Song, model: LineModel, *, anew: bool = False) -> Song:
     text = "".join([line.text + ("\n" if firm else HINT) for line, firm in zip(lines, stays, strict=True)])
     check_size(characters=len(text) - len(lines))
     if not has_words(text):
-        return song
+        return song, {}
     bounds = list(accumulate([len(line.text) + 1 for line in lines], initial=0))
-    cuts = model.line_starts(Unbroken(text, list(_pauses(lines, bounds))))
+    stanza_at = model.line_starts(Unbroken(text, list(_pauses(lines, bounds))))
+    cuts = list(stanza_at)
 
     # Commas are separators, and so no part of the lines, if most breaks come at one without a space.
     comma = "," if sum([text[cut - 1] == "," for cut in cuts]) > 0.8 * max(len(cuts), 2) else ""
     everywhere = anew or _are_wide([line.text for line in lines])
     found: list[Line] = []
+    starts: list[int] = []  # where in the text each of `found` does
     before = []  # for each of the song's lines, how many of `found` start before it
     for index, (line, (start, end)) in enumerate(zip(lines, pairwise(bounds), strict=True)):
         own = [cut - start for cut in cuts[bisect_left(cuts, start) : bisect_left(cuts, end - 1)]]
         parts = _parts(line, own, comma) if _may_break(line, everywhere) else [line]
+        places = [start, *[start + cut for cut in own if cut]][: len(parts)]
         before.append(len(found))
         if index and not stays[index - 1] and 0 not in own:
-            parts[0] = joined(found.pop(), parts[0])
+            parts[0], places[0] = joined(found.pop(), parts[0]), starts.pop()
         found += parts
+        starts += places
     before.append(len(found))
 
     if not anew and len(found) == len(lines):
-        return song
+        return song, {}
     removed = [it if it.after is None else it._replace(after=before[it.after]) for it in song.removed]
     sections = _sections(song, _with_marks(found, set(lines)), before, are_stanzas=not anew)
-    return replace(song, sections=tuple(sections), removed=tuple(removed), line_breaks="predicted")
+    hunches = {
+        line: stanza_at[at] for line, at in enumerate(starts) if at in stanza_at and text[at - 1] != "\n"
+    }
+    return replace(song, sections=tuple(sections), removed=tuple(removed), line_breaks="predicted"), hunches
 
 
 def _is_a_unit(line: Line) -> bool:

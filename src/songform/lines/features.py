@@ -4,7 +4,8 @@ A song's n pieces are filled up with zeros to a multiple of BLOCK. Each array ha
 along which training stacks songs. No step compares all pairs of pieces, so the cost grows with n.
 
 - `words` (n,): the piece's last word: 0 for none, 1 for an unknown word, then the vocabulary.
-- `hashes` (n, 3): its last letters, its first letter, and its word paired with the next one.
+- `endings` (n,), `sounds` (n, 2) and `affixes` (n, 3): the `WordParts` of that word.
+- `word_pairs` (n,): the piece paired with the next one, hashed.
 - `facts` (n, FACTS): its size and place, the marks and the pause after it, and the repeats around it.
 - `echoes` (n, 2 * REACH + 1): which of the pieces around it are the same.
 - `groups` (n, GROUPS): the first piece that shares with it the gap's two words, the word, the next word,
@@ -20,10 +21,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from songform.lines.pieces import HINTED, SLASH, Pieces, Unbroken
-from songform.text.tokens import Hashes, Indices, Kind, Tokens, Vocabulary, mix, offsets
+from songform.text.tokens import Hashes, Indices, Kind, Tokens, Vocabulary, bucketed, mix, offsets
 
 BLOCK, REACH, GROUPS, FACTS = 32, 20, 4, 73
-OPENINGS, WORD_PAIRS = 1 << 10, 1 << 16
+WORD_PAIRS = 1 << 16
 _MARKS = np.array([*[1 << kind for kind in range(Kind.APOSTROPHE, Kind.DIGIT)], HINTED, SLASH])
 _RUNS = (1, 2, 3, 4, 6, 10)
 """The lengths of the runs of pieces whose repeats are counted. Each is the sum of two shorter ones."""
@@ -45,7 +46,7 @@ class Features:
         count, spans = len(pieces), zip(pieces.starts.tolist(), pieces.ends.tolist(), strict=True)
         # The last, extra word is there for a piece that loses its only letter when Unicode is composed.
         tokens = Tokens([[*[song.text[start:end] for start, end in spans], "0"]])
-        first, last = tokens.line_words[:-2], tokens.line_words[1:-1] - 1
+        last = tokens.line_words[1:-1] - 1
         whole = np.diff(offsets(tokens.words.view(np.intp))[tokens.line_words[:-1]]).view(np.uint64)
         following = np.append(whole[1:], np.uint64(0))
         pairs = mix(whole, following)
@@ -58,16 +59,12 @@ class Features:
             _sizes(tokens, pieces),
             _repeats(counts[GROUPS:]),
         ]
-        hashes = [
-            tokens.endings(last),
-            tokens.letters[tokens.word_letters[first]] % OPENINGS,
-            (pairs >> np.uint64(40)).astype(np.intp) % WORD_PAIRS,
-        ]
         same, nothing = firsts[1].astype(np.int32), np.full(REACH, -1, np.int32)
         around = sliding_window_view(np.concatenate([nothing, same, nothing]), 2 * REACH + 1)
         arrays = {
             "words": self._vocabulary(tokens.words[last]) + 1,
-            "hashes": np.transpose(hashes),
+            **tokens.parts(last)._asdict(),
+            "word_pairs": bucketed(pairs, WORD_PAIRS),
             "facts": np.concatenate(facts, dtype=np.float32).T,
             "echoes": around == same[:, None],
             "groups": firsts[:GROUPS].T,

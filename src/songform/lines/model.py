@@ -12,28 +12,31 @@ _WINDOW, _MARGIN = 2_048, 64
 
 
 class LineModel:
-    """Runs a network whose output `ends` holds a probability for each piece."""
+    """Runs a network whose outputs `ends` and `stanza_ends` each hold a probability for each piece."""
 
     def __init__(self, folder: ModelFolder) -> None:
         self.threshold = folder.threshold("line")
-        self._network = Network(folder, _FEATURES, outputs=["ends"])
+        self._network = Network(folder, _FEATURES, outputs=["ends", "stanza_ends"])
 
-    def line_starts(self, song: Unbroken) -> list[int]:
-        """The offset in the text at which each line but the first starts."""
+    def line_starts(self, song: Unbroken) -> dict[int, float]:
+        """The offset in the text of each line but the first, and the probability that it starts a stanza."""
         pieces = Pieces(song.text)
-        return list(map(pieces.cut_after, np.flatnonzero(self(song, pieces) > self.threshold).tolist()))
+        lines, stanzas = self(song, pieces)
+        gaps = np.flatnonzero(lines > self.threshold)
+        return dict(zip(map(pieces.cut_after, gaps.tolist()), stanzas[gaps].tolist(), strict=True))
 
     def __call__(self, song: Unbroken, pieces: Pieces) -> NDArray[np.float32]:
-        """(pieces - 1,) the probability that a line ends between each piece and the next."""
+        """(2, pieces - 1) the probabilities that a line ends at each gap, and that a stanza does."""
         if len(pieces) <= _WINDOW + 2 * _MARGIN:
             return self._run(song, pieces)
         ends = []
         for first in range(0, len(pieces), _WINDOW):
             start, stop = max(first - _MARGIN, 0), min(first + _WINDOW + _MARGIN, len(pieces))
             part = song.between(int(pieces.starts[start]), int(pieces.ends[stop - 1]))
-            ends.append(self._run(part, Pieces(part.text))[first - start :][:_WINDOW])
-        return np.concatenate(ends)
+            ends.append(self._run(part, Pieces(part.text))[:, first - start :][:, :_WINDOW])
+        return np.concatenate(ends, 1)
 
     def _run(self, song: Unbroken, pieces: Pieces) -> NDArray[np.float32]:
         inputs = self._network.features(song, pieces)
-        return self._network(inputs, (inputs["words"].size,))[0][: len(pieces) - 1]
+        shape = (inputs["words"].size,)
+        return np.array(self._network(inputs, shape, shape))[:, : len(pieces) - 1]

@@ -3,7 +3,7 @@
 The constants were chosen on the dev songs, for what `benchmarks/consistency.py` measures.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +18,8 @@ _TIED = 0.3
 """Gaps between the same two lines are decided together if their probabilities are this close."""
 _SHORT_SONG, _CAUTION = 20, 0.025
 """For each line that a song has less than this, its threshold rises by that."""
+_HUNCH, _BOLDER = 0.35, 0.85
+"""Where the lines were predicted: the line model's share in a border, and the factor on the threshold."""
 _SAME_WORDS = 0.8
 """How alike two sections' letters must be for one to count as a repeat of the other."""
 _COMPARED = 2_000
@@ -39,6 +41,17 @@ def choose_starts(borders: Sequence[float], given: Given, threshold: float) -> l
 def cautious(threshold: float, lines: int) -> float:
     """The threshold for a song of so many lines: a short one needs surer borders, or it is shredded."""
     return threshold + _CAUTION * max(_SHORT_SONG - lines, 0)
+
+
+def with_hunches(
+    borders: Sequence[float], hunches: Mapping[int, float], threshold: float
+) -> tuple[list[float], float]:
+    """Mix in the line model's beliefs, since it alone knows which of the breaks it was unsure of.
+
+    Fewer borders are clear in such a song, so the threshold that is best falls too.
+    """
+    mixed = [own + _HUNCH * (hunches.get(at, own) - own) for at, own in enumerate(borders)]
+    return mixed, threshold * _BOLDER
 
 
 def tie_gaps(borders: Sequence[float], spellings: Sequence[str], threshold: float) -> list[float]:

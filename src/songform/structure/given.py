@@ -1,8 +1,8 @@
 """What a song's own breaks, headers, repeat marks and times tell the model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -24,10 +24,15 @@ class Outline:
     bounds: list[int]
     """Where in `lines` each of the song's sections starts, and where the last ends."""
     given: Given
+    hunches: dict[int, float]
+    """For each of `lines` that the line model started, its probability that a section starts there."""
 
 
-def outline(song: Song, *, keep_borders: bool = False) -> Outline:
-    """Write out `song`, and mark where the model may add borders: nowhere, with `keep_borders`."""
+def outline(song: Song, *, keep_borders: bool = False, hunches: Mapping[int, float] | None = None) -> Outline:
+    """Write out `song`, and mark where the model may add borders: nowhere, with `keep_borders`.
+
+    `hunches` go by the index in `song.lines`.
+    """
     lines: list[Line] = []
     bounds = [0]
     for index in range(len(song.sections)):
@@ -58,7 +63,13 @@ def outline(song: Song, *, keep_borders: bool = False) -> Outline:
             labels[start : start + 1 if is_open else end] = 1 + LABELS.index(section.label)
     borders[0] = UNKNOWN  # the song's start is no news
     starts = [line.start for line in lines]
-    return Outline(song, lines, texts, bounds, Given(np.array(borders, np.int32), labels, starts))
+    given = Given(np.array(borders, np.int32), labels, starts)
+    return Outline(song, lines, texts, bounds, given, _as_sung(hunches, song, bounds) if hunches else {})
+
+
+def _as_sung(hunches: Mapping[int, float], song: Song, bounds: Sequence[int]) -> dict[int, float]:
+    places = list(chain.from_iterable(map(typed_starts, song.sections, bounds)))
+    return {places[line]: hunch for line, hunch in hunches.items()}
 
 
 def _is_divided(blocks: Sequence[Section]) -> bool:

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from songform.song import Aside, Label, Line, Section, next_number
-from songform.structure.decoding import cautious, choose_starts, find_repeats, label_scores, tie_gaps
+from songform.structure.decoding import (
+    cautious,
+    choose_starts,
+    find_repeats,
+    label_scores,
+    tie_gaps,
+    with_hunches,
+)
 from songform.structure.given import Outline, typed_starts
 from songform.structure.model import Probabilities, StructureModel
 
@@ -28,6 +35,8 @@ def build_sections(
     """Every given border, label, name and number stays; the model's answers fill in the rest."""
     borders, threshold = belief.borders.tolist(), model.threshold
     if not model.decoding.lines_alone:
+        if outline.hunches:
+            borders, threshold = with_hunches(borders, outline.hunches, threshold)
         borders, threshold = tie_gaps(borders, spellings, threshold), cautious(threshold, len(borders))
     starts = choose_starts(borders, outline.given, threshold)
     repeats = find_repeats(spellings, starts)

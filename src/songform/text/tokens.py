@@ -8,9 +8,9 @@ without apostrophes; in scripts that are written without spaces, each character 
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 Hashes = NDArray[np.uint64]
 Indices = NDArray[np.intp]
 
-ENDINGS = 1 << 14
+ENDINGS, SOUNDS, AFFIXES = 1 << 14, 1 << 12, 1 << 14
 
 
 class Kind(IntEnum):
@@ -116,6 +116,15 @@ def mix(first: Hashes, second: Hashes | int = 0) -> Hashes:
     return (mixed ^ (mixed >> np.uint64(32))) * _MIXER
 
 
+def bucketed(hashes: Hashes, buckets: int) -> Indices:
+    """A number below `buckets` for each hash."""
+    return (hashes >> np.uint64(40)).astype(np.intp) % buckets
+
+
+def _endings(last_letters: NDArray[np.uint32]) -> Indices:
+    return bucketed(reduce(mix, last_letters[:4], np.zeros(last_letters.shape[1], np.uint64)), ENDINGS)
+
+
 def _hash_words(letters: NDArray[np.uint32], bounds: Indices) -> Hashes:
     places = np.arange(len(letters))
     places -= bounds[:-1].repeat(np.diff(bounds))
@@ -135,6 +144,17 @@ def run_sums(values: NDArray[Any], bounds: Indices) -> Indices:
     """The sum of whole-number `values` between each two neighbouring `bounds`."""
     totals = offsets(values)
     return totals[bounds[1:]] - totals[bounds[:-1]]
+
+
+class WordParts(NamedTuple):
+    """Hashes that words share if they are spelled or sound alike, and so tell something of unknown words."""
+
+    endings: Indices
+    """(words,) the last four letters, below ENDINGS."""
+    sounds: Indices
+    """(words, 2) the last two letters and the last two vowels, below SOUNDS."""
+    affixes: Indices
+    """(words, 3) the last two letters, the last three and the first three, below AFFIXES."""
 
 
 class Tokens:
@@ -206,12 +226,24 @@ class Tokens:
 
     def endings(self, words: Indices) -> Indices:
         """The last four letters of each of `words`, hashed to a number below ENDINGS."""
+        return _endings(self._edges(words, 4)[1])
+
+    def parts(self, words: Indices) -> WordParts:
+        """How each of `words` starts and ends."""
+        first, last = self._edges(words, 6)
+        is_vowel = _kinds_of(last) >= Kind.VOWEL.value
+        nth = is_vowel.cumsum(0)
+        vowels = (last * (is_vowel & (nth <= 2)) * _POWERS[nth + 1]).sum(0)
+        edges = _POWERS[:2] @ last[:2], _POWERS[2:5] @ last[:3], _POWERS[5:8] @ first[:3]
+        hashes = mix(np.array([vowels, *edges])).T
+        return WordParts(_endings(last), bucketed(hashes[:, 1::-1], SOUNDS), bucketed(hashes[:, 1:], AFFIXES))
+
+    def _edges(self, words: Indices, count: int) -> NDArray[np.uint32]:
+        """(2, count, words) each word's letters from its start on, and from its end back; 0 past them."""
         start, end = self.word_letters[words], self.word_letters[words + 1]
-        letters = np.append(self.letters, np.uint32(0))
-        hashes = np.zeros(len(words), np.uint64)
-        for back in range(1, 5):
-            hashes = mix(hashes, letters[np.where(end - back >= start, end - back, -1)])
-        return (hashes >> np.uint64(40)).astype(np.intp) % ENDINGS
+        places = np.arange(count)[:, None]
+        letters = np.append(self.letters, np.uint32(0)).take([start + places, end - 1 - places], mode="clip")
+        return letters * (places < end - start)  # type: ignore[no-any-return]
 
     def song_spellings(self) -> list[list[str]]:
         """`spellings`, song by song."""

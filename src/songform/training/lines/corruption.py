@@ -14,6 +14,8 @@ from songform.training.mishearing import misheard
 _SEPARATORS = (",", ",", ", ", ", ", " / ", " / ", "/", " | ", ". ", "; ", "  ")
 _UNSPACED_SEPARATORS = ("，", "，", "。", "、", "\u3000", " / ", ",")
 _STANZA_A_LINE = 0.07
+_STEADY = 0.7
+"""The share of transcripts whose segments are all about as long, and not of random lengths."""
 _WORD = re.compile(r"\S+")
 
 
@@ -29,21 +31,18 @@ def joined(song: Example) -> Corrupted:
     return _assembled(song, song.lines, [" "] * len(song.lines))
 
 
-def corrupted(song: Example, random: np.random.Generator, *, steady: float) -> Corrupted:
-    """The song in a form that is drawn at random. Bare words are the hardest, and so the commonest.
-
-    `steady` is the share of transcripts whose segments are all about as long, and not of random lengths.
-    """
+def corrupted(song: Example, random: np.random.Generator) -> Corrupted:
+    """The song in a form that is drawn at random. Bare words are the hardest, and so the commonest."""
     form, case = random.random(2)
     if form < 0.14:
-        return _transcribed(song, random, steady)
+        return _transcribed(song, random)
     lines, separator = song.lines, " "
     is_unspaced = song.language in ("zh", "ja")
     if form < 0.2 or (is_unspaced and form < 0.5):
         separator = str(random.choice(_UNSPACED_SEPARATORS if is_unspaced else _SEPARATORS))
-    elif form < 0.25:
+    elif form < 0.235:
         separator = ""
-    if form > 0.43 or (separator and case < 0.06):
+    if form > 0.36 or (separator and case < 0.06):
         lines = list(map(bare_line, lines))
     elif separator and case < 0.2:
         lines = list(map(str.upper if case < 0.08 else str.lower, lines))
@@ -73,14 +72,14 @@ def _steady_ends(lines: list[str], borders: list[int], random: np.random.Generat
     return np.array(ends)
 
 
-def _transcribed(song: Example, random: np.random.Generator, steady: float) -> Corrupted:
+def _transcribed(song: Example, random: np.random.Generator) -> Corrupted:
     """As a recogniser gives it. Each song draws how far its capitals, marks and segments follow its lines."""
     capitals, marks, is_bare, is_timed, segmenting = random.random(5)
     lines = misheard(song.lines, random)
     # A segment ends at some line ends, nearly always at a stanza's, and now and then inside a line.
     ends = random.random(len(lines)) < random.uniform(0.25, 1.1)
     ends[np.array(song.borders, int) - 1] |= random.random(len(song.borders)) < 0.85
-    if segmenting > 1 - steady:
+    if segmenting > 1 - _STEADY:
         ends = _steady_ends(lines, song.borders, random)
     for index, (capital, mark) in enumerate(random.random((len(lines), 2))):
         line = re.sub(r'[()"]|[,.;:]+$', "", lines[index]) or lines[index]

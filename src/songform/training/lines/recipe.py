@@ -25,19 +25,19 @@ from songform.training.thresholds import Threshold, best_threshold
 from songform.training.vectors import rhyme_vectors, word_vectors
 from songform.training.vocabulary import common_words
 
-OPTIONS = {"default": {"vocabulary": 20_000, "rate": 0.004, "width": 128, "steady": 0.7}}
+OPTIONS = {"default": {"vocabulary": 20_000, "rate": 0.003, "width": 96}}
 
 _DESCRIPTION = (
     "A network that finds the lines of lyrics that have none, in any language. It reads the words, their "
     "rhymes and their repeats, and whatever else is there: capitals, punctuation, separators, a recogniser's "
     "segment ends and pauses. It learned from songs whose line breaks were taken out in those ways."
 )
-_EPOCHS, _TUNING_EPOCHS = 5, 2
+_EPOCHS, _TUNING_EPOCHS = 10, 2
 _BATCH_PIECES, _LEAST_STEPS = 4_096, 30
 _LONGEST = 640
 """A song with more pieces is cut short: rare lengths would train slowly, in batches of their own."""
-_WEIGHTS = (1, 0.3, 0.4)
-"""In the loss: line ends, stanza ends, and the first guess at line ends."""
+_WEIGHTS = (1, 0.6, 0.4)
+"""In the loss: line ends, stanza ends, and the rounds' guess at line ends."""
 
 _log = logging.getLogger(__name__)
 
@@ -62,8 +62,8 @@ def train(job: TrainingJob) -> Trained:
         settings, shape = {"name": "default", "vocabulary": " ".join(words)}, {"width": job.width(least=2)}
         network = LineNetwork(len(words), **shape)
         network.words.store(torch.tensor(word_vectors(job.train, words, WORD_VECTORS)) * 3)
-        network.rhymes.store(torch.tensor(rhyme_vectors(job.train, RHYME_VECTORS)))
-    for table in network.learned_tables:
+        network.rhymes.store(torch.tensor(rhyme_vectors(job.train, RHYME_VECTORS)) * 0.7)
+    for table in network.tables:
         table.thaw()
     features = Features(settings)
 
@@ -73,10 +73,7 @@ def train(job: TrainingJob) -> Trained:
     dev = list(_batches((joined(song.bare()) for song in job.dev), features, size))
 
     def batches(random: np.random.Generator) -> Iterator[_Batch]:
-        songs = (
-            corrupted(job.train[index], random, steady=job.options["steady"])
-            for index in random.permutation(len(job.train))
-        )
+        songs = (corrupted(job.train[index], random) for index in random.permutation(len(job.train)))
         return _batches(songs, features, size)
 
     def loss(batch: _Batch) -> Tensor:
@@ -90,13 +87,12 @@ def train(job: TrainingJob) -> Trained:
         _log.info("dev F1 %.2f", 100 * f1)
         return f1
 
-    inner = [network.read, network.first, network.guess, network.listen, network.second, network.narrow]
     fit(
         network,
         job,
         batches=batches,
         loss=loss,
-        optimizer=MuonAndAdam(network, inner, learning_rate(job)),
+        optimizer=MuonAndAdam(network, [network.read, network.rounds, network.decide], learning_rate(job)),
         epochs=job.epochs or (_TUNING_EPOCHS if job.init else _EPOCHS),
         steps=total // size,
         score=score,
@@ -104,10 +100,11 @@ def train(job: TrainingJob) -> Trained:
         clip=1.0,
     )
 
-    for table in network.learned_tables:
+    for table in network.tables:
         table.freeze()
     example = {name: array[:1].numpy() for name, array in dev[0].inputs.items()}
-    weights = quantised(to_onnx(network, example, outputs=["ends"], varying={name: [1] for name in example}))
+    varying = {name: [1] for name in example}
+    weights = quantised(to_onnx(network, example, outputs=["ends", "stanza_ends"], varying=varying))
     threshold = _threshold(network, dev).value
     return Trained(weights, settings, [], {"line": threshold}, job.train, _DESCRIPTION, shape)
 
@@ -148,6 +145,6 @@ def _stacked(songs: Sequence[Inputs]) -> _Batch:
 @torch.no_grad()
 def _threshold(network: LineNetwork, batches: Sequence[_Batch]) -> Threshold:
     with fast_arithmetic():
-        found = torch.cat([network(*batch.inputs.values())[batch.asked] for batch in batches])
+        found = torch.cat([network(*batch.inputs.values())[0][batch.asked] for batch in batches])
     true = torch.cat([batch.ends[..., 0][batch.asked] for batch in batches])
     return best_threshold(found.numpy(), true.numpy() > 0)
