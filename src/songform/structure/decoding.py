@@ -18,7 +18,7 @@ _TIED = 0.3
 """Gaps between the same two lines are decided together if their probabilities are this close."""
 _SHORT_SONG, _CAUTION = 20, 0.025
 """For each line that a song has less than this, its threshold rises by that."""
-_HUNCH, _BOLDER = 0.35, 0.85
+_HUNCH, _BOLDER = 0.4, 0.9
 """Where the lines were predicted: the line model's share in a border, and the factor on the threshold."""
 _SAME_WORDS = 0.8
 """How alike two sections' letters must be for one to count as a repeat of the other."""

@@ -243,7 +243,7 @@ class Tokens:
         start, end = self.word_letters[words], self.word_letters[words + 1]
         places = np.arange(count)[:, None]
         letters = np.append(self.letters, np.uint32(0)).take([start + places, end - 1 - places], mode="clip")
-        return letters * (places < end - start)  # type: ignore[no-any-return]
+        return letters * (places < end - start)
 
     def song_spellings(self) -> list[list[str]]:
         """`spellings`, song by song."""
