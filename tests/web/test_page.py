@@ -30,6 +30,12 @@ def settle(page):
     expect(page.locator("body")).to_have_attribute("aria-busy", "false")
 
 
+def back_to_lyrics(page):
+    """The browser is back before the page has heard of it, and keys pressed meanwhile would go nowhere."""
+    page.go_back()
+    expect(page.locator("#words")).to_be_focused()
+
+
 def sizes(page):
     settle(page)
     return page.locator(".part").evaluate_all(
@@ -137,9 +143,9 @@ def test_recent_songs_and_drafts_are_kept_until_they_are_cleared(page, lighthous
     paste(page, THREE)
     press(page, "Join to above")
     settle(page)
-    page.go_back()
+    back_to_lyrics(page)
     paste(page, lighthouse)
-    page.go_back()
+    back_to_lyrics(page)
     press(page, "New song")
     page.fill("#words", "A line to think about")
     expect(recent).to_have_count(3)
@@ -150,7 +156,7 @@ def test_recent_songs_and_drafts_are_kept_until_they_are_cleared(page, lighthous
 
     press(page, recent.get_by_text("We left the pier"))
     assert sizes(page) == [3, 5]
-    page.go_back()
+    back_to_lyrics(page)
     expect(page.locator("#words")).to_have_value(THREE)
     press(page, "Delete A line to think about")
     expect(recent).to_have_count(2)
@@ -379,18 +385,18 @@ def test_a_paragraph_gets_lines_that_can_be_mended(page, lighthouse):
     press(page, page.locator(".line .text").nth(1))
     page.keyboard.press("Backspace")
     assert words(page)[0] == f"{first} {second}"
-    page.go_back()
+    back_to_lyrics(page)
     paste(page, paragraph.replace("ferry", "ferries"))
     assert words(page)[0] == f"{first} {second}".replace("ferry", "ferries")
 
 
 def test_a_file_keeps_its_format_and_an_export_option_stays_with_its_format(page):
     drop(page, "home.cho", "[G]Déjà [D]vu\n[C]Row me home\n[G]Over the foam".encode("cp1252"))
-    page.go_back()
+    back_to_lyrics(page)
     page.locator("#encoding").press_sequentially("cp1251")
     page.keyboard.press("Enter")
     assert words(page)[0] == "Dйjа vu"
-    page.go_back()
+    back_to_lyrics(page)
     page.keyboard.press("Control+End")
     page.keyboard.type(" at [Em]last")
     expect(page.locator("[name=format]")).to_have_value("chordpro")
@@ -426,5 +432,5 @@ def test_a_refusal_is_shown_and_the_example_opens(page):
     expect(page.get_by_role("alert")).not_to_contain_text("--")
     page.click("#example")
     expect(page.locator("#title")).to_have_value("Next September")
-    page.go_back()
+    back_to_lyrics(page)
     expect(page.locator("#recent")).to_contain_text("[Chorus]")
