@@ -201,10 +201,8 @@ def test_a_table_s_encoding_is_told_from_the_rows_that_show_it():
 
 @pytest.mark.parametrize("rows", [1, 5000])
 @pytest.mark.parametrize("stray", ["Nobody’s home", "Coração"])
-def test_utf_8_with_a_windows_row_is_never_garbled(stray, rows):
+def test_a_windows_row_fails_alone_in_a_table_that_is_named_utf_8(stray, rows):
     table = f"title,lyrics\nT,{stray}\n".encode("cp1252") + "T,At the café\n".encode() * rows
-    with pytest.raises(InputError, match=r"mixes UTF-8.*--encoding"):
-        list(read_records(io.BytesIO(table)))
     bad, *good = read_records(io.BytesIO(table), encoding="utf-8")
     assert isinstance(bad.content, InputError)
     assert [record.content for record in good] == ["At the café"] * rows

@@ -113,19 +113,12 @@ def decoded(head: bytes, stream: IO[bytes], encoding: str | None = None) -> Iter
 def _detected(head: bytes) -> str:
     import chardet
 
-    sample = _sample(head)
-    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, compat_names=False, include_encodings=_ENCODINGS)
+    found = chardet.detect(
+        _sample(head), max_bytes=_SAMPLE_BYTES, compat_names=False, include_encodings=_ENCODINGS
+    )
     if found["encoding"] is None:
         raise InputError(f"this is not text ({found['mime_type']}): save it as plain text or as CSV")
-    if not found["encoding"].startswith("utf") and _is_mixed(sample):
-        raise InputError(f"this mixes UTF-8 with another encoding: {_NAME_ENCODING}")
     return found["encoding"]
-
-
-def _is_mixed(sample: bytes) -> bool:
-    """Whether a code page would garble half of the lines that show an encoding, as `café` to `cafÃ©`."""
-    lines = [line.decode(errors="surrogateescape") for line in sample.splitlines() if not line.isascii()]
-    return 0 < len(lines) <= 2 * sum([not undecoded(line) for line in lines])
 
 
 def _sample(head: bytes) -> bytes:
