@@ -1,6 +1,7 @@
 """From probabilities to decisions: where sections start, what each is, and which repeats which.
 
-The constants were chosen on the dev songs, for what `benchmarks/consistency.py` measures.
+The constants were chosen on the dev songs, for what `benchmarks/consistency.py` measures, and
+those of predicted lines for border F1 on bare words.
 """
 
 from collections.abc import Mapping, Sequence

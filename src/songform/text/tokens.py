@@ -226,24 +226,26 @@ class Tokens:
 
     def endings(self, words: Indices) -> Indices:
         """The last four letters of each of `words`, hashed to a number below ENDINGS."""
-        return _endings(self._edges(words, 4)[1])
+        return _endings(self._edge(words, 4, last=True))
 
     def parts(self, words: Indices) -> WordParts:
         """How each of `words` starts and ends."""
-        first, last = self._edges(words, 6)
+        first, last = self._edge(words, 3, last=False), self._edge(words, 6, last=True)
         is_vowel = _kinds_of(last) >= Kind.VOWEL.value
         nth = is_vowel.cumsum(0)
         vowels = (last * (is_vowel & (nth <= 2)) * _POWERS[nth + 1]).sum(0)
-        edges = _POWERS[:2] @ last[:2], _POWERS[2:5] @ last[:3], _POWERS[5:8] @ first[:3]
+        edges = _POWERS[:2] @ last[:2], _POWERS[2:5] @ last[:3], _POWERS[5:8] @ first
         hashes = mix(np.array([vowels, *edges])).T
         return WordParts(_endings(last), bucketed(hashes[:, 1::-1], SOUNDS), bucketed(hashes[:, 1:], AFFIXES))
 
-    def _edges(self, words: Indices, count: int) -> NDArray[np.uint32]:
-        """(2, count, words) each word's letters from its start on, and from its end back; 0 past them."""
+    def _edge(self, words: Indices, count: int, *, last: bool) -> NDArray[np.uint32]:
+        """(count, words) each word's first letters, or its `last` from the end back; 0 past them."""
         start, end = self.word_letters[words], self.word_letters[words + 1]
         places = np.arange(count)[:, None]
-        letters = np.append(self.letters, np.uint32(0)).take([start + places, end - 1 - places], mode="clip")
-        return letters * (places < end - start)
+        letters = np.append(self.letters, np.uint32(0))
+        return letters.take(end - 1 - places if last else start + places, mode="clip") * (
+            places < end - start
+        )
 
     def song_spellings(self) -> list[list[str]]:
         """`spellings`, song by song."""
