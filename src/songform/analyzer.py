@@ -3,16 +3,17 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
-from typing import Any, TypedDict, Unpack
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 from songform.errors import InputError, ModelError
 from songform.formats import format_for, parse_string
 from songform.genre.model import GenreModel, Verdict
-from songform.lines.breaking import is_unbroken, with_lines
+from songform.lines.breaking import Flow, is_unbroken
 from songform.lines.model import LineModel
 from songform.models import KINDS, ModelFolder, open_model
 from songform.song import Song
+from songform.stages import in_batches, one_by_one
 from songform.structure.choruses import lacks_its_chorus, with_chorus
 from songform.structure.given import Outline, flattened, outline
 from songform.structure.model import StructureModel
@@ -20,8 +21,8 @@ from songform.structure.sections import build_sections
 from songform.text.language import language_of
 from songform.text.tokens import Tokens
 
-_BATCH_SONGS, _BATCH_PAIRS = 64, 250_000
-"""Songs that share the array work, and their pairs of lines: enough to hide its fixed cost."""
+_BATCH_CHARACTERS, _BATCH_PAIRS = 200_000, 750_000
+"""The text for the line model in a batch, and the pairs of lines: each makes about 20 MB of features."""
 
 
 class Options(TypedDict, total=False):
@@ -33,6 +34,15 @@ class Options(TypedDict, total=False):
     """Find the lines anew, also in text that has line breaks."""
     verbatim: bool
     """Take every non-empty line of a text as sung: clean nothing, and break no line."""
+
+
+class _Draft(NamedTuple):
+    """A song as it was read."""
+
+    song: Song
+    keeps_borders: bool
+    flow: Flow | None
+    """Its text for the line model, if it needs that."""
 
 
 class Analyzer:
@@ -60,10 +70,10 @@ class Analyzer:
         Raises:
             InputError: Nothing is sung, or the song is past the size limit.
         """
-        return self._finish([self._prepare(lyrics, **options)])[0]
+        return next(self.analyze_many([lyrics], **options))
 
     def analyze_many(self, songs: Iterable[str | Song], **options: Unpack[Options]) -> Iterator[Song]:
-        """Like `analyze` on each song in turn, but faster. It streams, reading some dozens of songs ahead.
+        """Like `analyze` on each song in turn, but faster. It streams, reading some hundreds of songs ahead.
 
         A bad song raises its error after the results of all the songs before it.
         """
@@ -82,39 +92,24 @@ class Analyzer:
             raise TypeError(
                 'this call takes the lyrics, not their table: give a column, as in table["lyrics"]'
             )
-        batch: list[Outline] = []
-        pairs = 0
-        for lyrics in songs:
-            try:
-                batch.append(self._prepare(lyrics, **options))
-                pairs += len(batch[-1].lines) ** 2
-            except InputError as error:
-                yield from self._finish(batch)
-                yield error
-                batch, pairs = [], 0
-            if len(batch) == _BATCH_SONGS or pairs >= _BATCH_PAIRS:
-                yield from self._finish(batch)
-                batch, pairs = [], 0
-        yield from self._finish(batch)
+        drafts = one_by_one(partial(_draft, **options), songs)
+        outlines = in_batches(self._outlines, drafts, size=_characters_to_break, full=_BATCH_CHARACTERS)
+        yield from in_batches(self._finish, outlines, size=lambda it: len(it.lines) ** 2, full=_BATCH_PAIRS)
 
     def relabel(self, song: Song) -> Song:
         """Keep exactly the sections of `song` and the labels that it has, and predict the missing labels."""
         return self._finish([outline(song, keep_borders=True)])[0]
 
-    def _prepare(
-        self, lyrics: str | Song, *, resegment: bool = False, reline: bool = False, verbatim: bool = False
-    ) -> Outline:
-        song = lyrics if isinstance(lyrics, Song) else parse_string(_text(lyrics), verbatim=verbatim)
-        # A result that comes back may have been corrected, so its lines and borders are the user's.
-        is_settled = bool(song.genre_scores or song.genre_note)
-        if resegment:
-            song = flattened(song)
-        hunches: dict[int, float] = {}
-        if not verbatim and (reline or (not is_settled and is_unbroken(song))):
-            song, hunches = with_lines(song, self._lines, anew=reline)
+    def _outlines(self, drafts: Sequence[_Draft]) -> Iterator[Outline | InputError]:
+        texts = [draft.flow.unbroken for draft in drafts if draft.flow]
+        starts = iter(self._lines.line_starts(texts) if texts else ())
+        return one_by_one(lambda draft: self._outline(draft, next(starts) if draft.flow else {}), drafts)
+
+    def _outline(self, draft: _Draft, line_starts: Mapping[int, float]) -> Outline:
+        song, hunches = draft.flow.broken(line_starts) if draft.flow else (draft.song, {})
         if lacks_its_chorus(song) and "chorus" in self._structure.labels:
-            song = self._with_chorus(outline(song, keep_borders=is_settled, hunches=hunches))
-        return outline(song, keep_borders=is_settled and not resegment, hunches=hunches)
+            song = self._with_chorus(outline(song, keep_borders=draft.keeps_borders, hunches=hunches))
+        return outline(song, keep_borders=draft.keeps_borders, hunches=hunches)
 
     def _with_chorus(self, draft: Outline) -> Song:
         tokens = Tokens([draft.texts])
@@ -124,8 +119,6 @@ class Analyzer:
         return with_chorus(song, belief.labels[:, self._structure.labels.index("chorus")])
 
     def _finish(self, outlines: Sequence[Outline]) -> list[Song]:
-        if not outlines:
-            return []
         tokens = Tokens([each.texts for each in outlines])
         beliefs = list(self._structure(tokens, [each.given for each in outlines]))
         languages = [language_of(each.texts) for each in outlines]
@@ -148,6 +141,22 @@ class Analyzer:
                 )
             )
         return songs
+
+
+def _draft(
+    lyrics: str | Song, *, resegment: bool = False, reline: bool = False, verbatim: bool = False
+) -> _Draft:
+    song = lyrics if isinstance(lyrics, Song) else parse_string(_text(lyrics), verbatim=verbatim)
+    # A result that comes back may have been corrected, so its lines and borders are the user's.
+    is_settled = bool(song.genre_scores or song.genre_note)
+    if resegment:
+        song = flattened(song)
+    needs_lines = not verbatim and (reline or (not is_settled and is_unbroken(song)))
+    return _Draft(song, is_settled and not resegment, Flow.of(song, anew=reline) if needs_lines else None)
+
+
+def _characters_to_break(draft: _Draft) -> int:
+    return len(draft.flow.unbroken.text) if draft.flow else 0
 
 
 def _has_own_genres(song: Song, verdict: Verdict) -> bool:

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import songform
 from songform import Line, Section, Song
-from songform.errors import TooLongError
+from songform.errors import InputError, TooLongError
 from songform.formats import parse_string
-from songform.lines.breaking import with_lines
+from songform.lines.breaking import Flow
 from songform.lines.model import LineModel
 from songform.lines.pieces import Pieces
 from songform.models import open_model
@@ -112,9 +112,8 @@ def test_a_repeat_mark_in_a_paragraph_repeats_its_own_line():
 @pytest.mark.parametrize("anew", [False, True])
 def test_the_line_model_has_a_hunch_of_where_stanzas_start(anew):
     halves = [" / ".join(LINES[:10]), " / ".join(LINES[10:])]
-    song, hunches = with_lines(
-        parse_string("\n".join(halves)), LineModel(open_model("default-lines")), anew=anew
-    )
+    flow = Flow.of(parse_string("\n".join(halves)), anew=anew)
+    song, hunches = flow.broken(*LineModel(open_model("default-lines")).line_starts([flow.unbroken]))
     assert texts(song) == LINES
     assert set(range(24)) - set(hunches) == ({0} if anew else {0, 10})  # it has none at a given break
     assert {*sorted(hunches, key=hunches.get)[-3:]} <= {4, 8, 12, 16, 20}
@@ -172,6 +171,22 @@ def test_the_line_model_is_loaded_only_for_a_song_that_needs_it():
 @pytest.mark.parametrize("times", [9, 12, 30])
 def test_a_long_text_breaks_like_a_short_one(times):
     assert texts(songform.analyze(" / ".join(LINES * times))) == LINES * times
+
+
+def test_a_song_breaks_alike_alone_and_among_others():
+    paragraph = " ".join(LINES)
+    songs = [
+        paragraph,
+        "\n".join(LINES),
+        paragraph * 50,
+        paragraph.lower() * 16,
+        "",
+        "?! " * 40,
+        paragraph,
+    ] * 2
+    alone = [next(songform.try_many([song])) for song in songs]
+    assert list(map(repr, songform.try_many(songs))) == list(map(repr, alone))
+    assert [type(result) for result in alone[:5]] == [Song, Song, TooLongError, Song, InputError]
 
 
 def test_one_endless_word_stays_whole_and_too_many_lines_are_refused():

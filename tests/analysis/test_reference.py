@@ -61,7 +61,7 @@ def beliefs(model, song):
         return [scores[genre] for genre in folder.manifest.labels]
     if folder.manifest.kind == "lines":
         text = " ".join(lines).lower()
-        return LineModel(folder)(Unbroken(text), Pieces(text)).ravel().tolist()
+        return LineModel(folder)([Unbroken(text)], [Pieces(text)])[0].ravel().tolist()
     nothing = np.zeros(len(lines), np.int32)
     starts = [3.0 * at + 5 * (at // 4) for at in range(len(lines))] if song == "chinese" else []
     borders, labels = next(StructureModel(folder)(Tokens([lines]), [Given(nothing, nothing, starts)]))

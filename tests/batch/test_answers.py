@@ -12,6 +12,7 @@ import songform
 from songform.formats import parse
 from songform.formats.tables import groups
 from songform.song import FIGURES
+from songform.stages import BATCH_SONGS
 
 VERSE, CHORUS = "Salt on the window\nSmoke on the stair", "Row me home\nThe tide is low\nRow me home"
 MARKED = f"[Verse 1: Ana]\n{VERSE}\n\n[Chorus]\n{CHORUS}\n\n[Chorus x2]\n"
@@ -172,7 +173,7 @@ def test_an_empty_column_of_numbers_is_one_of_numbers_in_parquet():
 
 @pytest.mark.parametrize("name", ["out.csv", "out.json", "out.jsonl.gz", "out.parquet", "out.txt"])
 def test_python_writes_many_songs_as_the_command_does(analyze, table, name):
-    analyze(table(70), "-o", name)
+    analyze(table(BATCH_SONGS + 6), "-o", name)
     songs = songform.analyze_many(record.song() for record in songform.formats.read_records("songs.jsonl"))
     songform.write(songs, f"python/{name}")
     assert Path("python", name).read_bytes() == Path(name).read_bytes()

@@ -8,6 +8,7 @@ import pytest
 
 from songform import SongformError
 from songform.batch import Analysis, Collection, Job, cluster, write_songs
+from songform.stages import BATCH_SONGS
 
 LOOPBACK = "127.0.0.1"
 WORKER = """
@@ -47,13 +48,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_output(
     analyze, table, scheduler, workers, monkeypatch
 ):
     path, address = (
-        table(700, lambda n: {"lyrics": ""} if n == 99 else {"year": n}),
+        table(5 * BATCH_SONGS, lambda n: {"lyrics": ""} if n == 99 else {"year": n}),
         scheduler.scheduler_address,
     )
     failures, output = [], io.BytesIO()
 
     def kill_one(songs, share):
-        if songs == 128:
+        if songs == BATCH_SONGS:
             workers[0].kill()
 
     write_songs(
@@ -64,7 +65,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_output(
     assert [f"Error: {failure}" for failure in failures] == local.stderr.splitlines()[:1]
 
     for options in ["--rows", "sections", "--to", "csv"], ["--by", "year"]:
-        some = table(70, lambda n: {"year": n % 3})
+        some = table(BATCH_SONGS + 6, lambda n: {"year": n % 3})
         assert analyze(some, *options, "--scheduler", address).stdout == analyze(some, *options).stdout
     assert analyze(table(2), "--scheduler", address).stdout == analyze("songs.jsonl").stdout
     monkeypatch.setattr(Analysis, "fingerprint", lambda self: "of another release")

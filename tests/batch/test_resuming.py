@@ -11,6 +11,7 @@ import pytest
 
 from songform import SongformError
 from songform.batch import Collection, Job, write_songs
+from songform.stages import BATCH_SONGS
 
 SONGFORM = [sys.executable, "-m", "songform", "analyze"]
 
@@ -40,7 +41,9 @@ def stop_early(table, output, **options):
 )
 def test_a_stopped_job_resumes_to_the_same_output(analyze, table, ending, options):
     flags = [f"--{name}={value}" for name, value in options.items()]
-    path = table(70, lambda n: {"id": n % 60, "year": n % 7} | ({"lyrics": ""} if n == 5 else {}))
+    path = table(
+        BATCH_SONGS + 6, lambda n: {"id": n % 60, "year": n % 7} | ({"lyrics": ""} if n == 5 else {})
+    )
     whole = analyze(path, "-o", f"whole{ending}", *flags, status=1)
     stop_early(path, f"out{ending}", **options)
     assert not Path(f"out{ending}").is_file()
@@ -51,7 +54,7 @@ def test_a_stopped_job_resumes_to_the_same_output(analyze, table, ending, option
 
 
 def test_a_finished_file_that_was_deleted_is_written_again(analyze, table):
-    path = table(70, lambda n: {"id": n % 9})
+    path = table(BATCH_SONGS + 6, lambda n: {"id": n % 9})
     whole = analyze(path, "-o", "whole/")
     stop_early(path, "out/")
     Path("out/3 (2).txt").unlink()
@@ -79,25 +82,27 @@ def test_a_folder_that_cannot_be_written_to_is_not_called_full(table, output):
 
 
 def test_an_unfinished_job_is_not_lost_or_mixed_by_mistake(analyze, table):
-    stop_early(table(70), "out.jsonl")
+    stop_early(table(BATCH_SONGS + 6), "out.jsonl")
     assert "--resume" in analyze("songs.jsonl", "-o", "out.jsonl", status=1).stderr
     assert (
         "other options"
         in analyze("songs.jsonl", "-o", "out.jsonl", "--resume", "--verbatim", status=1).stderr
     )
-    table(70, lambda n: {"year": n})
+    table(BATCH_SONGS + 6, lambda n: {"year": n})
     assert "has changed" in analyze("songs.jsonl", "-o", "out.jsonl", "--resume", status=1).stderr
     analyze("songs.jsonl", "-o", "out.jsonl", "--force")
-    assert [json.loads(line)["year"] for line in contents("out.jsonl").splitlines()] == list(range(70))
+    assert [json.loads(line)["year"] for line in contents("out.jsonl").splitlines()] == list(
+        range(BATCH_SONGS + 6)
+    )
     assert "no job left" in analyze("songs.jsonl", "-o", "out.jsonl", "--resume", status=1).stderr
 
 
 def test_a_forced_job_keeps_the_old_output_until_it_is_done(analyze, table, put):
     put("out.jsonl", "old")
-    stop_early(table(70), "out.jsonl", force=True)
+    stop_early(table(BATCH_SONGS + 6), "out.jsonl", force=True)
     assert contents("out.jsonl") == b"old"
     analyze("songs.jsonl", "-o", "out.jsonl", "--resume")
-    assert len(contents("out.jsonl").splitlines()) == 70
+    assert len(contents("out.jsonl").splitlines()) == BATCH_SONGS + 6
 
 
 def test_two_jobs_cannot_share_an_output(table):
@@ -111,9 +116,9 @@ def test_two_jobs_cannot_share_an_output(table):
 
 def test_a_full_disk(analyze, table):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
-    command = [*SONGFORM, table(200), "-o", "out.jsonl"]
+    command = [*SONGFORM, table(3 * BATCH_SONGS), "-o", "out.jsonl"]
     result = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_disk)
     assert result.returncode == 1 and result.stderr.count("\n") == 1 and "cannot write" in result.stderr
     assert not Path("out.jsonl").exists()
@@ -122,7 +127,9 @@ def test_a_full_disk(analyze, table):
 
 
 def test_a_closed_pipe_is_quiet(table):
-    with subprocess.Popen([*SONGFORM, table(400)], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*SONGFORM, table(3 * BATCH_SONGS)], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
@@ -132,13 +139,13 @@ def test_a_killed_worker(analyze, table):
     before = set(psutil.Process().children())
 
     def kill_a_worker(songs, share):
-        if songs == 64:
+        if songs == BATCH_SONGS:
             workers = set(psutil.Process().children()) - before
             assert len(workers) == 2
             workers.pop().kill()
 
     with pytest.raises(SongformError, match="worker was killed"):
-        write_songs(Job(Collection([table(1500)]), jobs=2, progress=kill_a_worker), "out.jsonl")
+        write_songs(Job(Collection([table(10 * BATCH_SONGS)]), jobs=2, progress=kill_a_worker), "out.jsonl")
     assert set(psutil.Process().children()) == before
     analyze("songs.jsonl", "-o", "out.jsonl", "--resume", "--jobs", 2)
     assert contents("out.jsonl") == analyze("songs.jsonl", "--jobs", 1).stdout_bytes
@@ -146,7 +153,7 @@ def test_a_killed_worker(analyze, table):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "killed"])
 def test_a_signal_leaves_no_worker_and_a_job_that_resumes(analyze, table, how):
-    rows = Path(table(900, lambda n: {"lyrics": ""} if n == 130 else {})).read_bytes()
+    rows = Path(table(6 * BATCH_SONGS, lambda n: {"lyrics": ""} if n == 130 else {})).read_bytes()
     with subprocess.Popen(
         [*SONGFORM, "-", "-o", "out.jsonl", "--jobs", "2"],
         stdin=subprocess.PIPE,
@@ -164,13 +171,15 @@ def test_a_signal_leaves_no_worker_and_a_job_that_resumes(analyze, table, how):
     assert (b"--resume" in said) == (how == signal.SIGINT)
     analyze("-", "-o", "out.jsonl", "--resume", "--jobs", 1, input=rows, status=1)
     assert [json.loads(line)["id"] for line in contents("out.jsonl").splitlines()] == [
-        n for n in range(900) if n != 130
+        n for n in range(6 * BATCH_SONGS) if n != 130
     ]
 
 
 def test_a_small_job_starts_no_worker(table):
     before, during = psutil.Process().children(), []
     job = Job(
-        Collection([table(130)]), jobs=8, progress=lambda *_: during.append(psutil.Process().children())
+        Collection([table(2 * BATCH_SONGS + 2)]),
+        jobs=8,
+        progress=lambda *_: during.append(psutil.Process().children()),
     )
-    assert len(list(job.songs())) == 130 and during == [before] * 3
+    assert len(list(job.songs())) == 2 * BATCH_SONGS + 2 and during == [before] * 3

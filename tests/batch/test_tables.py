@@ -13,6 +13,7 @@ import songform
 from songform.batch import Collection, Job
 from songform.formats import read_records
 from songform.formats.record import Record
+from songform.stages import BATCH_SONGS
 
 
 def rows_of(path):
@@ -21,7 +22,7 @@ def rows_of(path):
 
 
 def test_a_song_is_the_same_alone_and_in_a_table(analyze, table):
-    path = table(70)
+    path = table(BATCH_SONGS + 6)
     results = [json.loads(line) for line in analyze(path).stdout.splitlines()]
     for record, result in zip(read_records(path), results, strict=True):
         assert result == json.loads(songform.analyze(record.song()).to("json"))
@@ -61,10 +62,10 @@ def test_from_python_a_failure_raises_by_default(table):
 
 def test_csv_keeps_every_column_and_prefixes_a_result_that_clashes(analyze, table):
     def more(n):
-        late = {"late": "=1+1", "songform_genres": "old"} if n == 69 else {}
+        late = {"late": "=1+1", "songform_genres": "old"} if n == BATCH_SONGS + 5 else {}
         return {"Title": f"No. {n}", "Genres": ["polka", "ska"], "year": 1990 + n, **late}
 
-    analyze(table(70, more), "-o", "out.csv")
+    analyze(table(BATCH_SONGS + 6, more), "-o", "out.csv")
     first, *_, last = rows_of("out.csv")
     assert (first["id"], first["Title"], first["year"], first["late"]) == ("0", "No. 0", "1990", "")
     assert json.loads(first["Genres"]) == ["polka", "ska"]
@@ -98,7 +99,7 @@ def test_parquet_keeps_types(analyze, lyrics):
 
 def test_parquet_takes_rows_that_disagree(analyze, table):
     def more(n):
-        if n < 64:
+        if n < BATCH_SONGS:
             return {
                 "year": 1990,
                 "score": 1,
@@ -109,7 +110,7 @@ def test_parquet_takes_rows_that_disagree(analyze, table):
             }
         return {"year": "unknown", "score": 0.5, "tags": ["x"], "about": {"b": "c"}, "late": True}
 
-    analyze(table(65, more), "-o", "out.parquet")
+    analyze(table(BATCH_SONGS + 1, more), "-o", "out.parquet")
     first, *_, last = pyarrow.parquet.read_table("out.parquet").to_pylist()
     names = "year", "score", "tags", "mixed", "about", "void", "late"
     assert [first[name] for name in names] == ["1990", 1, [], "1", {"a": 1, "b": None}, "{}", None]
@@ -118,10 +119,10 @@ def test_parquet_takes_rows_that_disagree(analyze, table):
 
 @pytest.mark.parametrize("name", ["out.json", "out.jsonl.gz", "out.csv.xz", "out.tsv.bz2", "out.parquet"])
 def test_a_table_of_results_reads_back(analyze, table, name):
-    analyze(table(66), "-o", name)
+    analyze(table(BATCH_SONGS + 2), "-o", name)
     songs = [record.song() for record in read_records(name)]
     assert [(str(song.id), song.lines[-1].text) for song in songs] == [
-        (str(n), f"And that makes {n}") for n in range(66)
+        (str(n), f"And that makes {n}") for n in range(BATCH_SONGS + 2)
     ]
     assert sorted(path.name for path in Path().iterdir()) == [name, "songs.jsonl"]
 
@@ -134,9 +135,11 @@ def test_a_table_that_is_cut_short_keeps_its_name_in_the_error(analyze, table):
 
 def test_progress_goes_to_the_end(table):
     steps = []
-    job = Job(Collection([table(130)]), progress=lambda *step: steps.append(step))
-    assert len(list(job.songs())) == 130
-    assert [songs for songs, _ in steps] == [64, 128, 130] and steps[-1][1] == 1
+    job = Job(Collection([table(2 * BATCH_SONGS + 2)]), progress=lambda *step: steps.append(step))
+    assert len(list(job.songs())) == 2 * BATCH_SONGS + 2
+    assert [songs for songs, _ in steps] == [BATCH_SONGS, 2 * BATCH_SONGS, 2 * BATCH_SONGS + 2] and steps[-1][
+        1
+    ] == 1
 
 
 def test_a_negative_number_stays_a_number_and_an_id_column_keeps_its_name(analyze, lyrics):

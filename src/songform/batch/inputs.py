@@ -15,9 +15,10 @@ from songform.files import identity
 from songform.formats import Record, read_records, read_tags
 from songform.formats.folders import Listing, is_recording, listings, stem_of
 from songform.formats.source import known_encoding, unreadable
+from songform.stages import BATCH_SONGS
 
 STDIN = "-"
-_CHUNK_SONGS, _CHUNK_BYTES = 64, 1 << 20
+_CHUNK_BYTES = 1 << 20
 
 
 class InputFile(NamedTuple):
@@ -97,12 +98,12 @@ class Collection:
         return self.is_one_file and not self.has_several
 
     def chunks(self) -> Iterator[Chunk]:
-        """The songs, some dozens at a time. The same input always gives the same chunks."""
+        """The songs, a batch at a time. The same input always gives the same chunks."""
         chunk, size = [], 0
         for item in chain(*self._start):
             chunk.append(item)
             size += _size(item.record)
-            if len(chunk) == _CHUNK_SONGS or size >= _CHUNK_BYTES:
+            if len(chunk) == BATCH_SONGS or size >= _CHUNK_BYTES:
                 yield chunk
                 chunk, size = [], 0
         if chunk:

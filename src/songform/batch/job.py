@@ -16,9 +16,9 @@ from songform.errors import InstrumentalError, OutputError, SongformError
 from songform.formats import Note
 from songform.song import Song
 
-_SMALL_JOB = 12
+_SMALL_JOB = 3
 """Chunks that one process gets through in about the time that it takes to start and use others."""
-_BACKLOG = 4
+_BACKLOG = 2
 """Chunks under way for each worker: enough that none waits, and few enough that memory stays flat."""
 
 

@@ -1,7 +1,7 @@
 """How songs become the bytes of one file, for Python, HTTP and batches alike.
 
 It takes three steps, so that a batch can spread them out. A worker makes each song's `entry`. The
-entries of some dozens of songs are packed into a part, which a job keeps so that it can be resumed.
+entries of a batch of songs are packed into a part, which a job keeps so that it can be resumed.
 The parts are written as the file.
 """
 
@@ -15,6 +15,7 @@ from songform.errors import OutputError
 from songform.formats.catalog import Can, Format
 from songform.formats.notes import Note
 from songform.song import Song
+from songform.stages import BATCH_SONGS
 from songform.text.cleaning.doubts import left_out
 
 
@@ -34,7 +35,7 @@ class Origin(NamedTuple):
 
 
 _NOWHERE = Origin()
-_PART_ENTRIES, _EXAMPLE_CHARACTERS = 64, 80
+_EXAMPLE_CHARACTERS = 80
 _LEFT_OUT = "words that may be sung were left out of the lyrics: --to json lists them, --verbatim keeps them"
 
 
@@ -69,7 +70,7 @@ class Writer:
     def packed(self, entries: Iterable[Any]) -> Iterator[bytes]:
         """The parts for any number of entries."""
         rest = iter(entries)
-        while some := list(islice(rest, _PART_ENTRIES)):
+        while some := list(islice(rest, BATCH_SONGS)):
             yield self.pack(some)
 
     def write(self, parts: Iterable[bytes], file: IO[bytes]) -> None:

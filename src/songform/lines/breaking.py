@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from songform.lines.model import LineModel
 from songform.lines.pieces import HINT, Unbroken
 from songform.song import Line, Section, Song, check_size
 from songform.text.cleaning.cutting import cut_at, joined, reworded
@@ -38,51 +38,69 @@ def _width(text: str) -> int:
     return len(text) if text.isascii() else len(text) + 2 * len(_HAN.findall(text))
 
 
-def with_lines(song: Song, model: LineModel, *, anew: bool = False) -> tuple[Song, dict[int, float]]:
-    """`song` with the line breaks that `model` adds. With `anew`, its own breaks are only evidence.
+class Flow(NamedTuple):
+    """A song's lines run together into the one text that the line model reads."""
 
-    Also gives the model's hunches: for each line that it starts, the probability that a stanza starts too.
-    """
-    lines, anew = song.lines, anew or song.line_breaks == "segments"
-    # A break stays at a section's end, and around a line that carries a repeat mark or a translation.
-    last = set(accumulate([len(section.lines) for section in song.sections]))
-    stays = [
-        not anew or at in last or any(map(_is_a_unit, lines[at - 1 : at + 1]))
-        for at in range(1, len(lines) + 1)
-    ]
-    text = "".join([line.text + ("\n" if firm else HINT) for line, firm in zip(lines, stays, strict=True)])
-    check_size(characters=len(text) - len(lines))
-    if not has_words(text):
-        return song, {}
-    bounds = list(accumulate([len(line.text) + 1 for line in lines], initial=0))
-    stanza_at = model.line_starts(Unbroken(text, list(_pauses(lines, bounds))))
-    cuts = list(stanza_at)
+    song: Song
+    anew: bool
+    """Whether its own breaks are only evidence."""
+    unbroken: Unbroken
+    bounds: list[int]
+    """Where in that text each of its lines starts, and where the last ends."""
 
-    # Commas are separators, and so no part of the lines, if most breaks come at one without a space.
-    comma = "," if sum([text[cut - 1] == "," for cut in cuts]) > 0.8 * max(len(cuts), 2) else ""
-    everywhere = anew or _are_wide([line.text for line in lines])
-    found: list[Line] = []
-    starts: list[int] = []  # where in the text each of `found` does
-    before = []  # for each of the song's lines, how many of `found` start before it
-    for index, (line, (start, end)) in enumerate(zip(lines, pairwise(bounds), strict=True)):
-        own = [cut - start for cut in cuts[bisect_left(cuts, start) : bisect_left(cuts, end - 1)]]
-        parts = _parts(line, own, comma) if _may_break(line, everywhere) else [line]
-        places = [start, *[start + cut for cut in own if cut]][: len(parts)]
-        before.append(len(found))
-        if index and not stays[index - 1] and 0 not in own:
-            parts[0], places[0] = joined(found.pop(), parts[0]), starts.pop()
-        found += parts
-        starts += places
-    before.append(len(found))
+    @classmethod
+    def of(cls, song: Song, *, anew: bool = False) -> "Flow | None":
+        """None for a song without a word."""
+        lines, anew = song.lines, anew or song.line_breaks == "segments"
+        # A break stays at a section's end, and around a line that carries a repeat mark or a translation.
+        last = set(accumulate([len(section.lines) for section in song.sections]))
+        breaks = [
+            "\n" if not anew or at in last or any(map(_is_a_unit, lines[at - 1 : at + 1])) else HINT
+            for at in range(1, len(lines) + 1)
+        ]
+        text = "".join([line.text + end for line, end in zip(lines, breaks, strict=True)])
+        check_size(characters=len(text) - len(lines))
+        bounds = list(accumulate([len(line.text) + 1 for line in lines], initial=0))
+        return (
+            cls(song, anew, Unbroken(text, list(_pauses(lines, bounds))), bounds) if has_words(text) else None
+        )
 
-    if not anew and len(found) == len(lines):
-        return song, {}
-    removed = [it if it.after is None else it._replace(after=before[it.after]) for it in song.removed]
-    sections = _sections(song, _with_marks(found, set(lines)), before, are_stanzas=not anew)
-    hunches = {
-        line: stanza_at[at] for line, at in enumerate(starts) if at in stanza_at and text[at - 1] != "\n"
-    }
-    return replace(song, sections=tuple(sections), removed=tuple(removed), line_breaks="predicted"), hunches
+    def broken(self, starts: Mapping[int, float]) -> tuple[Song, dict[int, float]]:
+        """The song with a line at each of the line model's `starts`.
+
+        Also gives the model's hunches: for each line that it starts, the probability that a stanza does.
+        """
+        song, text, found = self.song, self.unbroken.text, self._found(list(starts))
+        if not self.anew and len(found) == len(song.lines):
+            return song, {}
+        places = list(found)
+        before = [bisect_left(places, bound) for bound in self.bounds]  # new lines before each old one
+        lines = _with_marks(list(found.values()), set(song.lines))
+        sections = tuple(_sections(song, lines, before, are_stanzas=not self.anew))
+        removed = tuple(
+            [it if it.after is None else it._replace(after=before[it.after]) for it in song.removed]
+        )
+        hunches = {
+            line: starts[at] for line, at in enumerate(places) if at in starts and text[at - 1] != "\n"
+        }
+        return replace(song, sections=sections, removed=removed, line_breaks="predicted"), hunches
+
+    def _found(self, cuts: Sequence[int]) -> dict[int, Line]:
+        """The new lines, by where in the text they start."""
+        lines, text = self.song.lines, self.unbroken.text
+        # Commas are separators, and so no part of the lines, if most breaks come at one without a space.
+        comma = "," if sum([text[cut - 1] == "," for cut in cuts]) > 0.8 * max(len(cuts), 2) else ""
+        everywhere = self.anew or _are_wide([line.text for line in lines])
+        found: dict[int, Line] = {}
+        for line, (start, end) in zip(lines, pairwise(self.bounds), strict=True):
+            own = [cut - start for cut in cuts[bisect_left(cuts, start) : bisect_left(cuts, end - 1)]]
+            parts = _parts(line, own, comma) if _may_break(line, everywhere) else [line]
+            places = [start, *[start + cut for cut in own if cut]]
+            if text[start - 1] == HINT and 0 not in own:
+                places[0], upper = found.popitem()
+                parts[0] = joined(upper, parts[0])
+            found.update(zip(places, parts, strict=False))
+        return found
 
 
 def _is_a_unit(line: Line) -> bool:

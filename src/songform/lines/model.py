@@ -1,10 +1,12 @@
 """A line model: from unbroken text to the probability that a line ends at each of its gaps."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from songform.lines.pieces import Pieces, Unbroken
-from songform.models import ModelFolder, Network
+from songform.models import Inputs, ModelFolder, Network
 
 _FEATURES = {"default": "songform.lines.features"}
 _WINDOW, _MARGIN = 2_048, 64
@@ -18,25 +20,32 @@ class LineModel:
         self.threshold = folder.threshold("line")
         self._network = Network(folder, _FEATURES, outputs=["ends", "stanza_ends"])
 
-    def line_starts(self, song: Unbroken) -> dict[int, float]:
-        """The offset in the text of each line but the first, and the probability that it starts a stanza."""
-        pieces = Pieces(song.text)
-        lines, stanzas = self(song, pieces)
-        gaps = np.flatnonzero(lines > self.threshold)
-        return dict(zip(map(pieces.cut_after, gaps.tolist()), stanzas[gaps].tolist(), strict=True))
+    def line_starts(self, songs: Sequence[Unbroken]) -> list[dict[int, float]]:
+        """By song: the offset of each line but the first, and the probability that it starts a stanza."""
+        pieces = [Pieces(song.text) for song in songs]
+        found = []
+        for own, (lines, stanzas) in zip(pieces, self(songs, pieces), strict=True):
+            gaps = np.flatnonzero(lines > self.threshold)
+            found.append(dict(zip(map(own.cut_after, gaps.tolist()), stanzas[gaps].tolist(), strict=True)))
+        return found
 
-    def __call__(self, song: Unbroken, pieces: Pieces) -> NDArray[np.float32]:
-        """(2, pieces - 1) the probabilities that a line ends at each gap, and that a stanza does."""
+    def __call__(self, songs: Sequence[Unbroken], pieces: Sequence[Pieces]) -> list[NDArray[np.float32]]:
+        """By song: (2, pieces - 1) the probabilities that a line ends at each gap, and that a stanza does."""
+        # All the features first: the weights then stay in cache from song to song.
+        windows = [list(self._windows(*song)) for song in zip(songs, pieces, strict=True)]
+        return [np.concatenate([self._run(inputs)[:, gaps] for inputs, gaps in own], 1) for own in windows]
+
+    def _windows(self, song: Unbroken, pieces: Pieces) -> Iterator[tuple[Inputs, slice]]:
+        """The network's inputs for each stretch of a song, and which of its answers count."""
         if len(pieces) <= _WINDOW + 2 * _MARGIN:
-            return self._run(song, pieces)
-        ends = []
+            yield self._network.features(song, pieces), slice(len(pieces) - 1)
+            return
         for first in range(0, len(pieces), _WINDOW):
             start, stop = max(first - _MARGIN, 0), min(first + _WINDOW + _MARGIN, len(pieces))
             part = song.between(int(pieces.starts[start]), int(pieces.ends[stop - 1]))
-            ends.append(self._run(part, Pieces(part.text))[:, first - start :][:, :_WINDOW])
-        return np.concatenate(ends, 1)
+            gaps = slice(first - start, min(first + _WINDOW, stop - 1) - start)
+            yield self._network.features(part, Pieces(part.text)), gaps
 
-    def _run(self, song: Unbroken, pieces: Pieces) -> NDArray[np.float32]:
-        inputs = self._network.features(song, pieces)
+    def _run(self, inputs: Inputs) -> NDArray[np.float32]:
         shape = (inputs["words"].size,)
-        return np.array(self._network(inputs, shape, shape))[:, : len(pieces) - 1]
+        return np.array(self._network(inputs, shape, shape))

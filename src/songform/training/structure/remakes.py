@@ -58,7 +58,7 @@ def relined(song: Example, model: LineModel, random: np.random.Generator) -> Rem
     A border at which the line model breaks no line is lost.
     """
     unbroken = joined(song.bare() if random.random() < _BARE else song)
-    text, starts = unbroken.song.text, [0, *model.line_starts(unbroken.song)]
+    text, starts = unbroken.song.text, [0, *model.line_starts([unbroken.song])[0]]
     lines = [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
     # Two offsets are the same place if no word stands between them.
     places = Pieces(text).gaps_at
