@@ -10,7 +10,7 @@ from songform.models import Inputs, ModelFolder, Network
 
 _FEATURES = {"default": "songform.lines.features"}
 _WINDOW, _MARGIN = 2_048, 64
-"""A text of more pieces is read in windows that overlap, so that memory stays small."""
+"""A text of more pieces is read in windows that overlap, so that the network needs little memory."""
 
 
 class LineModel:
