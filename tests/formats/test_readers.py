@@ -174,6 +174,12 @@ def test_line_breaks_that_are_spelled_out(format):
     assert words(parse_string(SAMPLES[format].replace("\n", "\\n"))) == LINES
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_backslash_is_no_line_break_in_a_file_that_has_its_own(end):
+    event = r"Dialogue: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,Row me\nhome now"
+    assert words(parse_string(end.join(["[Script Info]", "[Events]", event]))) == ["Row me home now"]
+
+
 @pytest.mark.parametrize("format", [*SAMPLES, "json", "jsonl"])
 def test_every_format_is_read_from_a_windows_code_page(format):
     text = SAMPLES.get(format) or render(parse(SAMPLES["text"]), format)

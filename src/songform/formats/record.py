@@ -29,7 +29,7 @@ def parse_string(text: str, format: str | None = None, *, verbatim: bool = False
     """Read the song in a string: typed lyrics, or a whole file of any format, which its content tells."""
     check_song_bytes(len(text))
     # Scrapers and databases write line breaks as "\n". In JSON that is for its own parser to undo.
-    if "\\n" in text and "\n" not in text.strip() and not text.lstrip("\ufeff [").startswith('{"'):
+    if "\\n" in text and _is_one_line(text) and not text.lstrip("\ufeff [").startswith('{"'):
         text = text.replace("\\r\\n", "\n").replace("\\n", "\n")
     found = reader_named(format) if format else by_content(text[:HEAD_BYTES]) or FORMATS["text"]
     if found.binary:
@@ -39,6 +39,10 @@ def parse_string(text: str, format: str | None = None, *, verbatim: bool = False
     text = song_text(text)
     check_parts(text.count("\n"))
     return found.parse(text, verbatim=verbatim)
+
+
+def _is_one_line(text: str) -> bool:
+    return len(text.strip().splitlines()) == 1
 
 
 class Record(NamedTuple):
