@@ -87,3 +87,12 @@ def test_a_table_of_the_first_release_opens_whole():
     songs = [record.song() for record in read_records(STORED / "results-v1.jsonl")]
     assert holds([json.loads(song.to("json")) for song in songs], stored)
     assert songs[1].sections[1].border_confidence == 0.961 and "Spanish" in songs[1].genre_note
+
+
+def test_whole_numbers_may_have_a_point():
+    sections = [{"lines": ["Row me home"], "number": 1.0}, {"repeats": 0.0, "times": 2.0}]
+    song = parse(json.dumps({"id": "7", "sections": sections}))
+    assert repr((song.id, song.sections[0].number, song.sections[1].repeats)) == "('7', 1, 0)"
+    assert len(song.written_out().lines) == 3
+    with pytest.raises(InputError, match="number"):
+        parse(json.dumps({"sections": [{"lines": ["Row me home"], "number": 1.5}]}))

@@ -143,7 +143,7 @@ def _validated(document: dict[str, Any]) -> shape.Song:
         raise InputError("this result was written by a newer songform: upgrade to read it")
     stored = {name: value for name, value in document.items() if value is not None and name not in _DERIVED}
     try:
-        return msgspec.convert(stored, shape.Song)
+        return msgspec.convert(stored, shape.Song, strict=False)  # a data frame writes 1 as 1.0
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"this song has a wrong field ({str(error)[:200]}): mend it") from error
 
