@@ -21,8 +21,8 @@ from songform.structure.sections import build_sections
 from songform.text.language import language_of
 from songform.text.tokens import Tokens
 
-_BATCH_CHARACTERS, _BATCH_PAIRS = 200_000, 750_000
-"""The text for the line model in a batch, and the pairs of lines: each makes about 20 MB of features."""
+_BATCH_CHARACTERS, _BATCH_CELLS = 200_000, 1_250_000
+"""What fills a batch for the line model, and for the other two: some tens of megabytes of features."""
 
 
 class Options(TypedDict, total=False):
@@ -94,7 +94,7 @@ class Analyzer:
             )
         drafts = one_by_one(partial(_draft, **options), songs)
         outlines = in_batches(self._outlines, drafts, size=_characters_to_break, full=_BATCH_CHARACTERS)
-        yield from in_batches(self._finish, outlines, size=lambda it: len(it.lines) ** 2, full=_BATCH_PAIRS)
+        yield from in_batches(self._finish, outlines, size=_cells, full=_BATCH_CELLS)
 
     def relabel(self, song: Song) -> Song:
         """Keep exactly the sections of `song` and the labels that it has, and predict the missing labels."""
@@ -111,11 +111,13 @@ class Analyzer:
             song = self._with_chorus(outline(song, keep_borders=draft.keeps_borders, hunches=hunches))
         return outline(song, keep_borders=draft.keeps_borders, hunches=hunches)
 
-    def _with_chorus(self, draft: Outline) -> Song:
-        tokens = Tokens([draft.texts])
-        belief = next(self._structure(tokens, [draft.given]))
+    def _with_chorus(self, marked: Outline) -> Song:
+        tokens = Tokens([marked.texts])
+        belief = next(self._structure(tokens, [marked.given]))
         assert belief.labels is not None
-        song = replace(draft.song, sections=build_sections(draft, tokens.spellings, belief, self._structure))
+        song = replace(
+            marked.song, sections=build_sections(marked, tokens.spellings, belief, self._structure)
+        )
         return with_chorus(song, belief.labels[:, self._structure.labels.index("chorus")])
 
     def _finish(self, outlines: Sequence[Outline]) -> list[Song]:
@@ -157,6 +159,11 @@ def _draft(
 
 def _characters_to_break(draft: _Draft) -> int:
     return len(draft.flow.unbroken.text) if draft.flow else 0
+
+
+def _cells(song: Outline) -> int:
+    """Its pairs of lines and its characters, with which its features grow."""
+    return len(song.lines) ** 2 + sum(map(len, song.texts))
 
 
 def _has_own_genres(song: Song, verdict: Verdict) -> bool:

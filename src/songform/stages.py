@@ -44,10 +44,14 @@ def _batches(
 ) -> Iterator[list[_In | InputError]]:
     batch: list[_In | InputError] = []
     total = 0
-    for song in songs:
-        batch.append(song)
-        total += 0 if isinstance(song, InputError) else size(song)
-        if len(batch) == BATCH_SONGS or total >= full:
-            yield batch
-            batch, total = [], 0
+    try:
+        for song in songs:
+            batch.append(song)
+            total += 0 if isinstance(song, InputError) else size(song)
+            if len(batch) == BATCH_SONGS or total >= full:
+                yield batch
+                batch, total = [], 0
+    except Exception:  # the songs that were read before their source failed still count
+        yield batch
+        raise
     yield batch

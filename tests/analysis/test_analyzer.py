@@ -236,6 +236,13 @@ def test_a_bad_song_raises_after_the_results_before_it():
     assert [type(result) for result in songform.load().try_many([FLAT, "", FLAT])] == [Song, InputError, Song]
 
 
+def test_a_file_that_cannot_be_read_raises_after_the_results_before_it(tmp_path):
+    songs = songform.analyze_many(map(songform.read, [EXAMPLES / "lighthouse.txt", tmp_path / "lost.txt"]))
+    assert next(songs).form == "V C V C B C"
+    with pytest.raises(InputError, match=r"lost\.txt"):
+        next(songs)
+
+
 def test_predicting_imports_no_training_library():
     code = "import sys, songform; songform.analyze('Row me\\nHome'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

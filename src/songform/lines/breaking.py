@@ -60,10 +60,10 @@ class Flow(NamedTuple):
         ]
         text = "".join([line.text + end for line, end in zip(lines, breaks, strict=True)])
         check_size(characters=len(text) - len(lines))
+        if not has_words(text):
+            return None
         bounds = list(accumulate([len(line.text) + 1 for line in lines], initial=0))
-        return (
-            cls(song, anew, Unbroken(text, list(_pauses(lines, bounds))), bounds) if has_words(text) else None
-        )
+        return cls(song, anew, Unbroken(text, list(_pauses(lines, bounds))), bounds)
 
     def broken(self, starts: Mapping[int, float]) -> tuple[Song, dict[int, float]]:
         """The song with a line at each of the line model's `starts`.
@@ -77,13 +77,11 @@ class Flow(NamedTuple):
         before = [bisect_left(places, bound) for bound in self.bounds]  # new lines before each old one
         lines = _with_marks(list(found.values()), set(song.lines))
         sections = tuple(_sections(song, lines, before, are_stanzas=not self.anew))
-        removed = tuple(
-            [it if it.after is None else it._replace(after=before[it.after]) for it in song.removed]
-        )
+        removed = [it if it.after is None else it._replace(after=before[it.after]) for it in song.removed]
         hunches = {
             line: starts[at] for line, at in enumerate(places) if at in starts and text[at - 1] != "\n"
         }
-        return replace(song, sections=sections, removed=removed, line_breaks="predicted"), hunches
+        return replace(song, sections=sections, removed=tuple(removed), line_breaks="predicted"), hunches
 
     def _found(self, cuts: Sequence[int]) -> dict[int, Line]:
         """The new lines, by where in the text they start."""
