@@ -24,7 +24,7 @@ _FILTERS, _HEADS = 16, 4
 _CHANNELS = PAIRS + 3
 _COMMON_WORDS, _LEARNED = 1_500, 24
 """Only the commonest words get a trained vector: with one for every word, songs are learned by heart."""
-_DROPOUT, _WORD_DROPOUT, _WORDING_DROPOUT = 0.15, 0.12, 0.25
+_DROPOUT, _WORD_DROPOUT, _WORDING_DROPOUT = 0.15, 0.22, 0.25
 
 
 def _rows(tensor: Tensor) -> Tensor:
@@ -36,7 +36,7 @@ def _rows(tensor: Tensor) -> Tensor:
     return tensor.reshape(-1, math.prod(map(int, tensor.shape[2:])))
 
 
-def _forget_some(words: Tensor, share: float) -> Tensor:
+def _forget_some(words: Tensor, share: Tensor) -> Tensor:
     return torch.where(torch.rand(words.shape) < share, words.clamp(max=1), words)
 
 
@@ -165,7 +165,9 @@ class StructureNetwork(nn.Module):
     ) -> Tensor:
         """(songs * lines, 1 + labels + 2 * PLACES) for songs of one length: border, labels, side task."""
         if self.training:
-            words, edge_words = (_forget_some(it, _WORD_DROPOUT * self.noise) for it in (words, edge_words))
+            # Most songs lose a few words and some lose most, as if in a language that the network lacks.
+            share = torch.rand(len(words), 1, 1) ** (1 / (_WORD_DROPOUT * self.noise) - 1)
+            words, edge_words = _forget_some(words, share), _forget_some(edge_words, share)
         topic = functional.embedding(words, self.meanings).float().sum(2) / 200
         wording = [
             topic,

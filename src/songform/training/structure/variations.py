@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from songform.evaluation.examples import Example
 from songform.training.mishearing import misheard
 
-_SPARSE, _SHUFFLED, _EXCERPT, _CUT, _ONCE = 0.35, 0.3, 0.02, 0.12, 0.18
+_SPARSE, _SHUFFLED, _EXCERPT, _CUT, _ONCE = 0.35, 0.3, 0.02, 0.12, 0.28
 _BARE, _MISHEARD = 0.12, 0.04
 _REMADE = 0.45
 _TIMED_COPIES, _UNTIMED, _LENT_TIMES = 2, 0.25, 0.04
