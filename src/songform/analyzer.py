@@ -36,7 +36,7 @@ class Options(TypedDict, total=False):
     """Take every non-empty line of a text as sung: clean nothing, and break no line."""
 
 
-class _Draft(NamedTuple):
+class _Parsed(NamedTuple):
     """A song as it was read."""
 
     song: Song
@@ -92,24 +92,24 @@ class Analyzer:
             raise TypeError(
                 'this call takes the lyrics, not their table: give a column, as in table["lyrics"]'
             )
-        drafts = one_by_one(partial(_draft, **options), songs)
-        outlines = in_batches(self._outlines, drafts, size=_characters_to_break, full=_BATCH_CHARACTERS)
+        parsed = one_by_one(partial(_parse, **options), songs)
+        outlines = in_batches(self._outlines, parsed, size=_characters_to_break, full=_BATCH_CHARACTERS)
         yield from in_batches(self._finish, outlines, size=_cells, full=_BATCH_CELLS)
 
     def relabel(self, song: Song) -> Song:
         """Keep exactly the sections of `song` and the labels that it has, and predict the missing labels."""
         return self._finish([outline(song, keep_borders=True)])[0]
 
-    def _outlines(self, drafts: Sequence[_Draft]) -> Iterator[Outline | InputError]:
-        texts = [draft.flow.unbroken for draft in drafts if draft.flow]
+    def _outlines(self, batch: Sequence[_Parsed]) -> Iterator[Outline | InputError]:
+        texts = [each.flow.unbroken for each in batch if each.flow]
         starts = iter(self._lines.line_starts(texts) if texts else ())
-        return one_by_one(lambda draft: self._outline(draft, next(starts) if draft.flow else {}), drafts)
+        return one_by_one(lambda each: self._outline(each, next(starts) if each.flow else {}), batch)
 
-    def _outline(self, draft: _Draft, line_starts: Mapping[int, float]) -> Outline:
-        song, hunches = draft.flow.broken(line_starts) if draft.flow else (draft.song, {})
+    def _outline(self, parsed: _Parsed, line_starts: Mapping[int, float]) -> Outline:
+        song, hunches = parsed.flow.broken(line_starts) if parsed.flow else (parsed.song, {})
         if lacks_its_chorus(song) and "chorus" in self._structure.labels:
-            song = self._with_chorus(outline(song, keep_borders=draft.keeps_borders, hunches=hunches))
-        return outline(song, keep_borders=draft.keeps_borders, hunches=hunches)
+            song = self._with_chorus(outline(song, keep_borders=parsed.keeps_borders, hunches=hunches))
+        return outline(song, keep_borders=parsed.keeps_borders, hunches=hunches)
 
     def _with_chorus(self, marked: Outline) -> Song:
         tokens = Tokens([marked.texts])
@@ -145,20 +145,20 @@ class Analyzer:
         return songs
 
 
-def _draft(
+def _parse(
     lyrics: str | Song, *, resegment: bool = False, reline: bool = False, verbatim: bool = False
-) -> _Draft:
+) -> _Parsed:
     song = lyrics if isinstance(lyrics, Song) else parse_string(_text(lyrics), verbatim=verbatim)
     # A result that comes back may have been corrected, so its lines and borders are the user's.
     is_settled = bool(song.genre_scores or song.genre_note)
     if resegment:
         song = flattened(song)
     needs_lines = not verbatim and (reline or (not is_settled and is_unbroken(song)))
-    return _Draft(song, is_settled and not resegment, Flow.of(song, anew=reline) if needs_lines else None)
+    return _Parsed(song, is_settled and not resegment, Flow.of(song, anew=reline) if needs_lines else None)
 
 
-def _characters_to_break(draft: _Draft) -> int:
-    return len(draft.flow.unbroken.text) if draft.flow else 0
+def _characters_to_break(parsed: _Parsed) -> int:
+    return len(parsed.flow.unbroken.text) if parsed.flow else 0
 
 
 def _cells(song: Outline) -> int:

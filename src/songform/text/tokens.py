@@ -242,10 +242,8 @@ class Tokens:
         """(count, words) each word's first letters, or its `last` from the end back; 0 past them."""
         start, end = self.word_letters[words], self.word_letters[words + 1]
         places = np.arange(count)[:, None]
-        letters = np.append(self.letters, np.uint32(0))
-        return letters.take(end - 1 - places if last else start + places, mode="clip") * (
-            places < end - start
-        )
+        at = end - 1 - places if last else start + places
+        return np.append(self.letters, np.uint32(0)).take(at, mode="clip") * (places < end - start)
 
     def song_spellings(self) -> list[list[str]]:
         """`spellings`, song by song."""

@@ -166,6 +166,7 @@ class StructureNetwork(nn.Module):
         """(songs * lines, 1 + labels + 2 * PLACES) for songs of one length: border, labels, side task."""
         if self.training:
             # Most songs lose a few words and some lose most, as if in a language that the network lacks.
+            # With this power, the mean share is the rate of dropout.
             share = torch.rand(len(words), 1, 1) ** (1 / (_WORD_DROPOUT * self.noise) - 1)
             words, edge_words = _forget_some(words, share), _forget_some(edge_words, share)
         topic = functional.embedding(words, self.meanings).float().sum(2) / 200
