@@ -14,6 +14,7 @@ from torch.nn import functional
 from songform.lines.features import BLOCK, FACTS, REACH, WORD_PAIRS
 from songform.text.tokens import AFFIXES, ENDINGS, SOUNDS
 from songform.training.arithmetic import in_bytes
+from songform.training.forgetting import forget_some
 
 WORD_VECTORS, RHYME_VECTORS = 48, 32
 
@@ -174,7 +175,7 @@ class LineNetwork(nn.Module):
     ) -> Tensor:
         """(songs, pieces, 3) that a line ends after a piece, that a stanza does, and the rounds' guess."""
         if self.training:
-            words = torch.where(torch.rand(words.shape) < _WORD_DROPOUT, words.clamp(max=1), words)
+            words = forget_some(words, _WORD_DROPOUT)
             word_pairs = word_pairs * (torch.rand(word_pairs.shape) > _PAIR_DROPOUT)
         wording = torch.cat([self.words(words), self.endings(endings), self.affixes(affixes).sum(2)], 2)
         sound, echoes = self.rhymes(endings) + self.sounds(sounds).sum(2), echoes.float()

@@ -15,6 +15,7 @@ from songform.song import LABELS
 from songform.structure.features import CHARACTERS, PAIRS, REACH, SHAPE
 from songform.structure.timing import TIMING
 from songform.text.tokens import ENDINGS
+from songform.training.forgetting import forget_some
 
 VECTORS = 48
 PLACES = 12
@@ -34,10 +35,6 @@ def _rows(tensor: Tensor) -> Tensor:
     rest left to -1: the export then needs no operators to work shapes out.
     """
     return tensor.reshape(-1, math.prod(map(int, tensor.shape[2:])))
-
-
-def _forget_some(words: Tensor, share: Tensor) -> Tensor:
-    return torch.where(torch.rand(words.shape) < share, words.clamp(max=1), words)
 
 
 def _dropout(rows: Tensor, songs: int, share: float) -> Tensor:
@@ -168,7 +165,7 @@ class StructureNetwork(nn.Module):
             # Most songs lose a few words and some lose most, as if in a language that the network lacks.
             # With this power, the mean share is the rate of dropout.
             share = torch.rand(len(words), 1, 1) ** (1 / (_WORD_DROPOUT * self.noise) - 1)
-            words, edge_words = _forget_some(words, share), _forget_some(edge_words, share)
+            words, edge_words = forget_some(words, share), forget_some(edge_words, share)
         topic = functional.embedding(words, self.meanings).float().sum(2) / 200
         wording = [
             topic,
